@@ -1,0 +1,1 @@
+"""The commands: arguments and wiring. Heavy imports wait inside each command."""

@@ -1,0 +1,19 @@
+"""The one exception that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class LandscapeError(Exception):
+    """Something the user can put right. The message is one line: the cause, then the remedy."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A 'Did you mean' sentence with a leading space, or nothing where no known word is close."""
+    close = get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean '{close[0]}'?" if close else ""
+
+
+def check_range(what: str, value: float, limits: tuple[float, float]) -> None:
+    if not limits[0] <= value <= limits[1]:
+        raise LandscapeError(f"{what} cannot be {value}. It takes {limits[0]} to {limits[1]}.")

@@ -1,0 +1,56 @@
+"""Checks on the files that users name, and writing that never leaves half a file."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .errors import LandscapeError
+
+
+def check_readable(path: Path, kind: str) -> None:
+    if path.is_dir():
+        raise LandscapeError(f"{path} is a folder. Name a {kind} file.")
+    if not path.exists():
+        raise LandscapeError(f"There is no {kind} at {path}. Check the path.")
+    if path.stat().st_size == 0:
+        raise LandscapeError(f"{path} is empty. Name another {kind} file.")
+
+
+def check_writable(path: Path, *, force: bool) -> None:
+    if path.is_dir():
+        raise LandscapeError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise LandscapeError(f"There is no folder {path.parent}. Make it, or write elsewhere.")
+    if not os.access(path.parent, os.W_OK):
+        raise LandscapeError(f"You may not write in {path.parent}. Write elsewhere.")
+    if path.exists() and not force:
+        raise LandscapeError(f"{path} exists. Choose another name, or add --force to replace it.")
+
+
+def check_spares(output: Path, *inputs: Path) -> None:
+    """Not even --force may write over what a command reads."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise LandscapeError(f"{output} is also an input. Write to another name.")
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder whose files move into `folder` only if the block succeeds."""
+    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
+        stage = Path(name)
+        yield stage
+        finished = sorted(stage.iterdir())
+        for path in finished:
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())
+        for path in finished:
+            path.replace(folder / path.name)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write, which takes the place of `path` only if the block succeeds."""
+    with staging(path.parent) as stage:
+        yield stage / path.name

@@ -1,0 +1,1 @@
+"""Where frames go: a window, a video, a folder of pictures."""

@@ -1,0 +1,1 @@
+"""OpenGL: the context, the canvas, and the walkers of each style."""

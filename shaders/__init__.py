@@ -1,0 +1,1 @@
+"""GLSL 330 sources, named by pass and stage."""
