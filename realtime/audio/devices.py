@@ -1,0 +1,79 @@
+"""PortAudio's devices, found by name."""
+
+import atexit
+import threading
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ..errors import LandscapeError
+
+Direction = Literal["input", "output"]
+CLOSE_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Device:
+    index: int
+    name: str
+    channels: int
+    rate: int
+    is_default: bool
+
+
+def portaudio() -> Any:
+    """The sounddevice module, whose import fails where PortAudio is not installed."""
+    try:
+        import sounddevice
+    except OSError as error:
+        raise LandscapeError(
+            f"Sound devices are out of reach ({error}). On Debian or Ubuntu, install libportaudio2."
+        ) from None
+    return sounddevice
+
+
+def devices(direction: Direction) -> list[Device]:
+    sounddevice = portaudio()
+    return [
+        Device(
+            index=info["index"],
+            name=info["name"],
+            channels=info[f"max_{direction}_channels"],
+            rate=round(info["default_samplerate"]),
+            is_default=info["index"] == sounddevice.default.device[direction],
+        )
+        for info in sounddevice.query_devices()
+        if info[f"max_{direction}_channels"] > 0
+    ]
+
+
+def choose(offered: list[Device], name: str | None, direction: Direction) -> Device:
+    """The device whose name is or contains `name`, or with no name the system's default."""
+    if name is None:
+        matches = [device for device in offered if device.is_default]
+    else:
+        partly = [device for device in offered if name.casefold() in device.name.casefold()]
+        matches = [device for device in partly if len(device.name) == len(name)] or partly
+    # Windows lists one device under several host APIs, and cuts its name short under MME.
+    if matches and all(device.name.startswith(matches[0].name) for device in matches):
+        return matches[0]
+    names = ", ".join(dict.fromkeys(f"'{device.name}'" for device in matches or offered))
+    if matches:
+        raise LandscapeError(f"'{name}' could be {names}. Give more of the name.")
+    wanted = f"default sound {direction}" if name is None else f"sound {direction} named '{name}'"
+    remedy = f"Choose from {names}." if offered else "None is connected."
+    raise LandscapeError(f"There is no {wanted}. {remedy}")
+
+
+def close_stream(stream: Any, writer: threading.Thread | None = None) -> None:
+    """Close once `writer` has stopped. Gives up on a frozen sound server, which never answers."""
+
+    def close() -> None:
+        if writer is not None and writer.is_alive():
+            writer.join()
+        stream.close()
+
+    closer = threading.Thread(target=close, daemon=True)
+    closer.start()
+    closer.join(CLOSE_SECONDS)
+    if closer.is_alive():  # or sounddevice would wait for the same server when the program exits
+        atexit.unregister(portaudio()._exit_handler)

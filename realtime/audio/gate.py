@@ -1,0 +1,58 @@
+"""Tells music from the room. Faint music and hiss can share a level, so steadiness counts too."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..state import Stateful
+from .mel import MEL_BINS, RATE, SILENCE_DB, WINDOW, Tick
+
+ALWAYS_MUSIC_DB = -36.0
+NEVER_MUSIC_DB = -85.0
+BLOCK_TICKS = 6
+BLOCKS = 10
+CHANGING_BLOCKS = 3  # a fan that starts or stops changes only two
+STEADY_DB = 2.0  # block to block; noise of any colour changes by about 1.3
+LOWEST_NOTE_HZ = 190  # mains hum has most of its power below this
+NOTE_BINS = 24
+NOTE_SHARE = 0.7
+
+
+class Gate(Stateful):
+    """Open for anything loud, for a faint sound that changes, and for a faint held chord."""
+
+    remembers = ("levels_db", "mels", "power", "faint_music")
+
+    def __init__(self) -> None:
+        self.levels_db: Floats = np.full(BLOCK_TICKS * BLOCKS, SILENCE_DB)
+        self.mels: Floats = np.zeros((0, MEL_BINS))
+        self.power: Floats = np.zeros(WINDOW // 2 + 1)
+        self.faint_music = False
+
+    def update(self, tick: Tick) -> None:
+        self.levels_db = np.append(self.levels_db[1:], tick.levels_db[0])
+        self.mels = np.vstack([self.mels, tick.mel])[-BLOCK_TICKS * BLOCKS :]
+        self.power += (tick.power - self.power) / BLOCK_TICKS
+        audible = bool(self.levels_db.max() > NEVER_MUSIC_DB)
+        self.faint_music = audible and (self._changes() or self._holds_notes())
+
+    def is_open(self, newest_db: float, threshold_db: float | None) -> bool:
+        """With a threshold, only the level counts. Either way it holds for 2 s between notes."""
+        peak_db = max(newest_db, float(self.levels_db.max()))
+        if threshold_db is not None:
+            return peak_db > threshold_db
+        return peak_db > ALWAYS_MUSIC_DB or self.faint_music
+
+    def _changes(self) -> bool:
+        count = len(self.mels) // BLOCK_TICKS
+        if count <= CHANGING_BLOCKS:
+            return False
+        blocks = self.mels[-count * BLOCK_TICKS :].reshape(count, BLOCK_TICKS, MEL_BINS).mean(1)
+        # Bins count by their amplitude, so that hiss in the empty ones does not hide a soft tune.
+        weights = np.sqrt(blocks.mean(axis=0)) + 1e-12
+        steps_db = np.abs(np.diff(10 * np.log10(blocks + 1e-12), axis=0))
+        changes_db = np.sort(steps_db @ weights / weights.sum())
+        return bool(changes_db[-CHANGING_BLOCKS] > STEADY_DB)
+
+    def _holds_notes(self) -> bool:
+        notes = np.sort(self.power[LOWEST_NOTE_HZ * WINDOW // RATE :])[-NOTE_BINS:]
+        return bool(notes.sum() > NOTE_SHARE * self.power.sum())

@@ -1,0 +1,112 @@
+"""From samples to what moves the paint. Everything here is causal."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..settings import Settings
+from ..state import Stateful
+from .drive import Drive
+from .gate import Gate
+from .mel import RATE, SILENCE_DB, Analyser, Tick, log_power, normalise
+from .profile import SongProfile
+from .zoom import ZoomLevel, ZoomSignal
+
+ONSET_RISE_DB = (3.0, 12.0)  # a band's rise over its envelope, for the least and the full onset
+ENVELOPE_FALL_DB_PER_SECOND = 45.0
+# A flash is two opposite changes of light. Holding each colour this long allows under six a second.
+COLOUR_HOLD_SECONDS = 0.18
+COLOUR_STALE_SECONDS = 0.4
+
+
+@dataclass(frozen=True)
+class Music:
+    """One frame's worth of listening. Levels run from 0 to a little over 1."""
+
+    mel: Floats  # [MEL_BINS] normalised, for the network
+    intensity: float = 0.0  # the classic method's max(mel)
+    loudness: float = 0.0
+    bass: float = 0.0
+    middle: float = 0.0
+    treble: float = 0.0
+    onset: float = 0.0
+    zoom_level: int = 0
+    resting: bool = True  # the gate is shut
+
+
+class Listener(Stateful):
+    """The analyser, the gate, the drive and the zoom rule, for one checkpoint."""
+
+    remembers = (
+        *("analyser", "gate", "drive", "zoom_signal", "zoom"),
+        *("mel", "held_mel", "held_seconds", "envelope_db"),
+    )
+
+    def __init__(self, profile: SongProfile) -> None:
+        self._profile = profile
+        self.analyser = Analyser(profile.filters, profile.zoom_filters)
+        self.gate = Gate()
+        self.drive = Drive(profile.level_bounds_db)
+        self.zoom_signal = ZoomSignal(profile.zoom_mel_bounds)
+        self.zoom = ZoomLevel(profile.zoom_signal_bounds, profile.zoom_thresholds)
+        self.mel: Floats = np.zeros_like(profile.typical_mel)
+        self.held_mel = profile.typical_mel
+        self.held_seconds = 0.0
+        self.envelope_db: Floats = np.full(4, SILENCE_DB)
+
+    def hear(self, samples: Floats, settings: Settings) -> Music:
+        """Take the mono samples at RATE that arrived since the last frame."""
+        gain_db = None if settings.gain_db == "auto" else settings.gain_db
+        gate_db = None if settings.gate_db == "auto" else settings.gate_db
+        seconds = len(samples) / RATE
+        ticks = self.analyser.feed(np.nan_to_num(samples, nan=0, posinf=0, neginf=0))
+        for tick in ticks:
+            self._tick(tick, gain_db, gate_db)
+
+        # A frame longer than a hop must not miss a hit in its earlier hops.
+        hops = [self.analyser.newest_levels_db(), *(tick.levels_db for tick in ticks[:-1])]
+        levels_db = np.max(hops, axis=0)
+        resting = not self.gate.is_open(levels_db[0], gate_db)
+        levels = np.zeros(4) if resting else self.drive.stretch(levels_db, gain_db)
+        onset = self._onset(levels_db, levels, seconds)
+        mel = self._profile.typical_mel if resting else self.mel
+        self._hold(mel, onset, seconds)
+        loudness, bass, middle, treble = levels.tolist()
+        return Music(
+            mel=self.held_mel if settings.flash_limit else mel,
+            intensity=0.0 if resting else float(self.mel.max()),
+            loudness=loudness,
+            bass=bass,
+            middle=middle,
+            treble=treble,
+            onset=onset,
+            zoom_level=self.zoom.level,
+            resting=resting,
+        )
+
+    def _tick(self, tick: Tick, gain_db: float | None, gate_db: float | None) -> None:
+        self.gate.update(tick)
+        is_music = self.gate.is_open(tick.levels_db[0], gate_db)
+        if is_music:
+            self.drive.learn(tick.levels_db)
+        else:
+            self.drive.rest()
+        gain = self.drive.power_gain(gain_db) if is_music else 0.0
+        self.mel = normalise(log_power(tick.mel * gain), self._profile.mel_bounds)
+        signal = self.zoom_signal.update(tick.zoom_mel * gain)
+        if is_music and gain_db is None:
+            self.zoom.centre_on(signal)
+        self.zoom.update(signal if is_music else -np.inf)
+
+    def _onset(self, levels_db: Floats, levels: Floats, seconds: float) -> float:
+        rises = normalise(levels_db - self.envelope_db, np.array(ONSET_RISE_DB))
+        fallen_db = self.envelope_db - ENVELOPE_FALL_DB_PER_SECOND * seconds
+        self.envelope_db = np.maximum(levels_db, fallen_db)
+        return float(np.max(rises * levels))
+
+    def _hold(self, mel: Floats, onset: float, seconds: float) -> None:
+        """The flash limit: colours change on an onset if they may, or else once they are stale."""
+        self.held_seconds += seconds
+        if self.held_seconds >= (COLOUR_HOLD_SECONDS if onset > 0.1 else COLOUR_STALE_SECONDS):
+            self.held_mel, self.held_seconds = mel, 0.0

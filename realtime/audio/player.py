@@ -1,0 +1,102 @@
+"""A file played through the speakers, and handed to the painter as it is heard."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import LandscapeError
+from .devices import choose, close_stream, devices, portaudio
+from .file import SoundFile
+from .mel import RATE
+from .resample import Tape
+
+BUFFER_SECONDS = 0.15
+BLOCK = 512
+LONGEST_READ_SECONDS = 1.0
+CLOCK_SMOOTHING = 0.02  # a block; writes return in bursts, which the picture must not follow
+
+
+class Player:
+    """The picture runs on the wall clock, which the speakers keep correcting while they play."""
+
+    def __init__(
+        self, sound: SoundFile, output: str | None, loop: bool, warn: Callable[[str], None]
+    ) -> None:
+        self.name = sound.path.name
+        self._sound = sound
+        self._loop = loop
+        self._warn = warn
+        self._tape = Tape(self._laps(sound.mono))
+        self._began_at = 0.0  # when the first sample left the speakers
+        self._closing = threading.Event()
+        self._feeder = threading.Thread(target=self._feed_speakers, daemon=True)
+        try:
+            self._stream = _open_speakers(output)
+        except LandscapeError as error:
+            if output is not None:
+                raise
+            self._stream = None
+            warn(f"{error} Painting without sound.")
+
+    def start(self) -> None:
+        self._began_at = time.monotonic()
+        if self._stream is not None:
+            self._stream.start()
+            self._began_at = time.monotonic() + self._stream.latency
+            self._feeder.start()
+
+    def read(self) -> Floats | None:
+        """What has been heard since the last call, or None once the file is over."""
+        due = round((time.monotonic() - self._began_at) * RATE)
+        if due <= self._tape.position:
+            return np.zeros(0)
+        longest = round(LONGEST_READ_SECONDS * RATE)
+        if self._stream is None and due - self._tape.position > longest:  # the machine slept
+            self._began_at += (due - self._tape.position - longest) / RATE
+        samples = self._tape.read_to(min(due, self._tape.position + longest))
+        return samples if len(samples) else None
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._stream is not None:
+            close_stream(self._stream, self._feeder)
+
+    def _laps(self, blocks: Callable[[], Iterator[Floats]]) -> Iterator[Floats]:
+        yield from blocks()
+        while self._loop:
+            yield from blocks()
+
+    def _feed_speakers(self) -> None:
+        stream = self._stream
+        rate = round(stream.samplerate)
+        tape = Tape(self._laps(lambda: self._sound.stereo(rate)))
+        try:
+            while not self._closing.is_set() and len(block := tape.read_to(tape.position + BLOCK)):
+                mixed = block if stream.channels == 2 else block.mean(axis=1, keepdims=True)
+                stream.write(np.ascontiguousarray(mixed))
+                queued_seconds = stream.latency - stream.write_available / rate
+                began_at = time.monotonic() + queued_seconds - tape.position / rate
+                self._began_at += CLOCK_SMOOTHING * (began_at - self._began_at)
+        except (portaudio().PortAudioError, LandscapeError) as error:
+            self._warn(f"The sound has stopped ({error.args[0]}). Painting without it.")
+
+
+def _open_speakers(name: str | None) -> Any:
+    device = choose(devices("output"), name, "output")
+    sounddevice = portaudio()
+    try:
+        return sounddevice.OutputStream(
+            device=device.index,
+            channels=min(device.channels, 2),
+            samplerate=device.rate,
+            blocksize=BLOCK,
+            latency=BUFFER_SECONDS,
+        )
+    except sounddevice.PortAudioError as error:
+        raise LandscapeError(
+            f"'{device.name}' would not open ({error.args[0]}). Choose another with --output."
+        ) from None

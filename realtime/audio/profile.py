@@ -1,0 +1,78 @@
+"""What a training song teaches the analyser: its normalisation, levels and zoom thresholds."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import LandscapeError
+from .mel import MEL_BINS, TICKS_PER_SECOND, ZOOM_BINS, Analyser, filter_bank, log_power, normalise
+from .zoom import THRESHOLD_PERCENTILES, ZoomLevel, ZoomSignal
+
+LEVEL_PERCENTILES = (10, 92)
+AUDIBLE_DB = -80.0
+SHORTEST_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class SongProfile:
+    """The part of a checkpoint that listening needs. Bounds are a low and a high."""
+
+    filters: Floats  # [MEL_BINS, frequencies]
+    zoom_filters: Floats  # [ZOOM_BINS, frequencies]
+    mel_bounds: Floats  # [2] log power
+    zoom_mel_bounds: Floats  # [2] log power
+    zoom_signal_bounds: Floats  # [2]
+    zoom_thresholds: Floats  # [2] as shares of zoom_signal_bounds
+    level_bounds_db: Floats  # [2, 4] of loudness, bass, middle, treble; [1, 0] is the reference
+    typical_mel: Floats  # [MEL_BINS] normalised: the colours of silence
+
+
+@dataclass(frozen=True)
+class StudiedSong:
+    """A song's profile, and its audible ticks to train on."""
+
+    profile: SongProfile
+    mels: Floats  # [ticks, MEL_BINS] normalised
+    zoom_levels: Floats  # [ticks]
+
+
+def study(blocks: Iterable[Floats], name: str) -> StudiedSong:
+    """Run mono blocks at RATE through the analyser that painting uses."""
+    filters, zoom_filters = filter_bank(MEL_BINS), filter_bank(ZOOM_BINS)
+    analyser = Analyser(filters, zoom_filters)
+    rows = [
+        np.concatenate([tick.mel, tick.zoom_mel, tick.levels_db], dtype=np.float32)
+        for block in blocks
+        for tick in analyser.feed(block)
+    ]
+    if len(rows) < SHORTEST_SECONDS * TICKS_PER_SECOND:
+        raise LandscapeError(f"{name} is too short to train on. Use {SHORTEST_SECONDS} s or more.")
+    mel, zoom_mel, levels = np.split(np.array(rows), [MEL_BINS, MEL_BINS + ZOOM_BINS], axis=1)
+    audible = levels[:, 0] > AUDIBLE_DB
+    if audible.sum() < TICKS_PER_SECOND:
+        raise LandscapeError(f"{name} is silent. Train on a recording with music in it.")
+
+    mel_bounds, zoom_mel_bounds = _bounds(log_power(mel)), _bounds(log_power(zoom_mel))
+    mels = normalise(log_power(mel[audible]), mel_bounds)
+    average = ZoomSignal(zoom_mel_bounds)
+    signal = np.array([average.update(frame) for frame in zoom_mel])
+    signal_bounds = _bounds(signal[audible])
+    thresholds = np.percentile(normalise(signal[audible], signal_bounds), THRESHOLD_PERCENTILES)
+    zoom = ZoomLevel(signal_bounds, thresholds)
+    profile = SongProfile(
+        filters=filters,
+        zoom_filters=zoom_filters,
+        mel_bounds=mel_bounds,
+        zoom_mel_bounds=zoom_mel_bounds,
+        zoom_signal_bounds=signal_bounds,
+        zoom_thresholds=thresholds,
+        level_bounds_db=np.percentile(levels[audible], LEVEL_PERCENTILES, axis=0),
+        typical_mel=np.median(mels, axis=0),
+    )
+    return StudiedSong(profile, mels, np.array([zoom.update(value) for value in signal])[audible])
+
+
+def _bounds(values: Floats) -> Floats:
+    return np.array([values.min(), values.max()], np.float64)
