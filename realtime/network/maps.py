@@ -1,0 +1,91 @@
+"""What the walkers know of the picture: its edges, open regions, detail and flow."""
+
+from dataclasses import dataclass
+
+import torch
+from PIL import Image
+from torch import Tensor
+from torch.nn.functional import avg_pool2d, conv2d, normalize, pad
+
+from ..arrays import Pixels
+from .picture import as_tensor
+
+MAP_AREA = 224**2
+OPEN_SHARE = 0.6  # of the picture, by edge strength
+BASE_WEIGHT = 0.5
+
+
+@dataclass(frozen=True)
+class Maps:
+    """Small pictures that cover the whole picture, with 0..1 stored as 0..255."""
+
+    regions: Pixels  # [height, width, 4]: openness at each zoom level, then detail
+    flow: Pixels  # [height, width, 4]: cosine and sine of twice the angle, fine then broad
+
+
+def make_maps(image: Image.Image, crops: tuple[float, ...]) -> Maps:
+    large = as_tensor(image, 4 * MAP_AREA)
+    small = avg_pool2d(large, 2)
+    regions = [_openness(large, crop) for crop in crops]
+    tensor = avg_pool2d(_structure_tensor(large), 2)
+    flow = torch.cat([_flow(tensor, 1.0), _flow(tensor, 4.0)], 1)
+    return Maps(_pixels(torch.cat([*regions, _detail(small)], 1)), _pixels(flow / 2 + 0.5))
+
+
+def edge_weights(picture: Tensor) -> Tensor:
+    """The loss's weights [1, 1, height, width]: a base plus edge strength, with a mean of 1."""
+    weights = BASE_WEIGHT + _scaled(_edges(picture), 0.98)
+    return weights / weights.mean()
+
+
+def _openness(picture: Tensor, crop: float) -> Tensor:
+    """The low-edge regions, blurred, at the scale at which this zoom level sees them."""
+    edges = avg_pool2d(_blur(_edges(_blur(picture, 1.5 * crop)), 3 * crop), 2)
+    return _blur((edges <= edges.quantile(OPEN_SHARE)).float(), 2.5 * crop)
+
+
+def _detail(picture: Tensor) -> Tensor:
+    """Marks the size of an eye or a distant figure. A long edge counts for less than a corner."""
+    tensor = _blur(_structure_tensor(_blur(picture.sqrt(), 0.9)), 1.8)
+    strength, directed = tensor[:, :1], tensor[:, 1:].norm(dim=1, keepdim=True)
+    return _scaled((strength - 0.8 * directed).clamp(min=0).sqrt(), 0.97)
+
+
+def _structure_tensor(picture: Tensor) -> Tensor:
+    """[1, 3, height, width]: the trace, then the tangent as a vector at twice its angle."""
+    dx, dy = _gradients(picture)
+    parts = [dx * dx + dy * dy, dy * dy - dx * dx, -2 * dx * dy]
+    return torch.cat([part.sum(1, keepdim=True) for part in parts], 1)
+
+
+def _flow(tensor: Tensor, sigma: float) -> Tensor:
+    # By amplitude, not power, so that one hard edge does not steer all the texture near it.
+    tangent = tensor[:, 1:] / (tensor[:, :1].sqrt() + 0.01)
+    level = tangent.new_tensor([1e-5, 0]).view(1, 2, 1, 1)
+    # Where the picture is flat, the flow comes from further off, and at last is level.
+    return normalize(_blur(tangent, sigma) + 0.5 * _blur(tangent, 4 * sigma) + level, dim=1)
+
+
+def _edges(picture: Tensor) -> Tensor:
+    return torch.hypot(*_gradients(picture.mean(1, keepdim=True)))
+
+
+def _gradients(picture: Tensor) -> tuple[Tensor, Tensor]:
+    padded = pad(_blur(picture, 0.7), (1, 1, 1, 1), mode="replicate")
+    across = padded[..., 1:-1, 2:] - padded[..., 1:-1, :-2]
+    return across, padded[..., 2:, 1:-1] - padded[..., :-2, 1:-1]
+
+
+def _blur(image: Tensor, sigma: float) -> Tensor:
+    reach = int(3 * sigma) + 1
+    bell = torch.softmax(-0.5 * (torch.arange(-reach, reach + 1) / sigma) ** 2, 0)
+    planes = pad(image.transpose(0, 1), (reach,) * 4, mode="replicate")
+    return conv2d(conv2d(planes, bell.view(1, 1, 1, -1)), bell.view(1, 1, -1, 1)).transpose(0, 1)
+
+
+def _scaled(values: Tensor, quantile: float) -> Tensor:
+    return (values / (values.quantile(quantile) + 1e-3)).clamp(max=1)
+
+
+def _pixels(image: Tensor) -> Pixels:
+    return (image[0].permute(1, 2, 0) * 255).round().byte().contiguous().numpy()

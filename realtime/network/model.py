@@ -1,0 +1,71 @@
+"""The colour rule: a place in the picture and a Mel frame in, a colour out."""
+
+import math
+from itertools import pairwise
+from typing import Annotated
+
+import torch
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from torch import Tensor, nn
+from torch.nn.functional import grid_sample
+
+from ..audio.mel import MEL_BINS
+
+MEL_SCALE = 2.0  # a normalised frame strays only about 0.1 from the song's typical one
+
+
+class Shape(BaseModel):
+    """What rebuilds a network."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    grids: tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...] = ()  # features, height, width
+    frequencies: tuple[PositiveInt, ...] = ()
+    hidden: PositiveInt
+    layers: Annotated[int, Field(ge=1, le=16)]
+
+    @property
+    def coordinate_features(self) -> int:
+        fourier = 2 + 4 * len(self.frequencies) if self.frequencies else 0
+        return fourier + sum(features for features, _, _ in self.grids)
+
+
+class ColourNetwork(nn.Module):
+    """Tanh layers over learned grids (the default recipe) or Fourier features (the classic one)."""
+
+    typical_mel: Tensor
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        self.grids = nn.ParameterList(torch.zeros(1, *grid) for grid in shape.grids)
+        # The first layer is split in two so that a Mel frame passes once, not once a point.
+        self.place = nn.Linear(shape.coordinate_features, shape.hidden)
+        self.music = nn.Linear(MEL_BINS, shape.hidden, bias=False)
+        widths = [shape.hidden] * shape.layers + [3]
+        self.rest = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(widths))
+        self.register_buffer("typical_mel", torch.zeros(MEL_BINS))
+
+    def encode(self, points: Tensor) -> Tensor:
+        """[frames, points, 2] from -1 to 1 -> [frames, points, coordinate_features]"""
+        features = [sample(grid, points) for grid in self.grids]
+        if self.shape.frequencies:
+            angles = torch.cat([points * math.pi * turns for turns in self.shape.frequencies], -1)
+            features += [points, angles.sin(), angles.cos()]
+        return torch.cat(features, -1)
+
+    def forward(self, points: Tensor, mels: Tensor) -> Tensor:
+        """[frames, points, 2] and [frames, MEL_BINS] -> [frames, points, 3] from 0 to 1"""
+        music = self.music((mels - self.typical_mel) * MEL_SCALE)
+        values: Tensor = self.place(self.encode(points)) + music[:, None]
+        for layer in self.rest:
+            values = layer(values.tanh())
+        return values.sigmoid()
+
+
+def sample(image: Tensor, points: Tensor) -> Tensor:
+    """[1, channels, height, width] at [frames, points, 2] -> [frames, points, channels]"""
+    # Clamped here because MPS has no border padding.
+    inside = 1 - 1 / points.new_tensor([image.shape[3], image.shape[2]])
+    clamped = points.clamp(-inside, inside)
+    return grid_sample(image, clamped[None], align_corners=False)[0].permute(1, 2, 0)

@@ -1,0 +1,51 @@
+"""A picture file as the sRGB that its owner sees."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from torch import Tensor
+
+from ..errors import LandscapeError
+from ..files import check_readable
+from ..view import size_for
+
+
+def open_picture(path: Path) -> Image.Image:
+    check_readable(path, "picture")
+    try:
+        with Image.open(path) as stored:
+            image = ImageOps.exif_transpose(stored)
+            image.load()
+        profile = image.info.get("icc_profile")
+        if image.mode.startswith("I;16"):
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if image.has_transparency_data:
+            paper = Image.new("RGBA", image.size, "white")
+            image = Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")
+        return _to_srgb(image, profile)
+    except UnidentifiedImageError:
+        raise LandscapeError(
+            f"{path} is not a picture that can be read. Use JPEG, PNG, WebP, AVIF or TIFF."
+        ) from None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        raise LandscapeError(f"{path} cannot be read ({error}). Export it again.") from None
+
+
+def as_tensor(image: Image.Image, area: float) -> Tensor:
+    """[1, 3, height, width] from 0 to 1, resampled to about `area` pixels."""
+    resized = image.resize(size_for(area, image.width / image.height), Image.Resampling.LANCZOS)
+    return torch.from_numpy(np.array(resized)).permute(2, 0, 1)[None].contiguous() / 255
+
+
+def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        srgb = ImageCms.createProfile("sRGB")
+        try:
+            converted = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode="RGB")
+        except ImageCms.PyCMSError:  # viewers ignore a profile that does not fit its picture
+            converted = None
+        image = converted or image
+    return image.convert("RGB")

@@ -1,0 +1,65 @@
+"""Train the five bundled checkpoints.
+
+    python tools/build_pieces.py FOLDER [PIECE ...]
+
+FOLDER holds NAME.jpg and NAME.ogg for each piece; docs/credits.md says what they are. Each
+checkpoint adds nearly 4 MB to the repository's history, so commit new ones seldom.
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from inner_landscapes import Recipe, train_piece
+from inner_landscapes.control.presets import read_preset
+
+ROOT = Path(__file__).parents[1]
+HELLAND = "by Tanner Helland, CC BY 4.0, https://github.com/tannerhelland/free-music"
+
+# The view's side at zoom levels 2 and 3 out of 512, then the picture and the music.
+PIECES = {
+    "joy": (
+        (406, 300),
+        "Vincent van Gogh, Wheat Field with Cypresses (1889)",
+        "Brahms, Hungarian Dance No. 5, played by the U.S. Army Strings, public domain",
+    ),
+    "calm": ((440, 368), "Vincent van Gogh, Self-Portrait (1889)", f"Faith (Love Remix) {HELLAND}"),
+    "anxiety": ((400, 290), "Edvard Munch, The Scream (1893)", f"Reign of Anarchy {HELLAND}"),
+    "nostalgia": (
+        (420, 330),
+        "Leonardo da Vinci, Mona Lisa (c. 1503-1519)",
+        f"Leaving Millie (live piano) {HELLAND}",
+    ),
+    "grief": (
+        (440, 370),
+        "Vincent van Gogh, Starry Night over the Rhône (1888)",
+        f"Hidden Tears {HELLAND}",
+    ),
+}
+
+
+def main(folder: str, *names: str) -> None:
+    for name in names or PIECES:
+        (middle, close), picture, music = PIECES[name]
+        recipe = Recipe(
+            crops=(1, middle / 512, close / 512),
+            focus=read_preset(ROOT / f"presets/{name}.toml").settings.focus,
+            steps=3000,
+            credits=f"Picture: {picture}, public domain. Music: {music}.",
+        )
+        source = Path(folder, name)
+        with TemporaryDirectory(dir=ROOT / "checkpoints") as scratch:
+            trained = train_piece(
+                source.with_suffix(".jpg"),
+                Path(scratch, f"{name}.toml"),
+                song=source.with_suffix(".ogg"),
+                recipe=recipe,
+            )
+            trained.checkpoint.replace(ROOT / "checkpoints" / trained.checkpoint.name)
+        print(f"{name}: {trained.psnr_db:.1f} dB")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    main(*sys.argv[1:])
