@@ -1,0 +1,103 @@
+"""One frame of painting: listen, walk, colour, draw. It knows no clock, device or file."""
+
+import moderngl
+import numpy as np
+
+from .arrays import Floats, Pixels
+from .audio.listener import Listener, Music
+from .network.checkpoint import Checkpoint
+from .network.colours import colours_at
+from .paint.brush import Brush
+from .paint.canvas import Canvas, Field
+from .paint.classic import Classic
+from .paint.scene import Guides, Scene
+from .piece import Run
+from .settings import Settings
+from .state import Stateful
+from .view import View, pixel_centres
+
+UNDERPAINTING = ((1.0, 0.8), (1.5, 0.35), (2.5, 0.1))  # seconds, and the loudness that they imitate
+
+
+class Engine(Stateful):
+    """The same checkpoint, run, samples and settings always give the same frames on one driver.
+
+    `save` and `restore` carry a painting, mid-stroke, to another engine with the same run.
+    """
+
+    remembers = ("listener", "canvas", "brush", "classic", "frame", "zoom")
+
+    def __init__(self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run) -> None:
+        self._checkpoint = checkpoint
+        self._run = run
+        self._guides = Guides(
+            gl, checkpoint.maps.regions, checkpoint.maps.flow, _small_picture(checkpoint)
+        )
+        self.listener = Listener(checkpoint.profile)
+        self.canvas = Canvas(gl, run.size)
+        self.brush = Brush(gl, self._guides)
+        self.classic = Classic(gl)
+        self.frame = 0
+        self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
+
+    def step(self, samples: Floats, settings: Settings) -> Music:
+        """Paint one frame to the mono samples, at 22,050 Hz, that came since the last."""
+        music = self.listen(samples, settings)
+        self._paint(music, settings, 1 / float(self._run.fps))
+        return music
+
+    def listen(self, samples: Floats, settings: Settings) -> Music:
+        """Follow one frame of music without painting it."""
+        music = self.listener.hear(samples, settings)
+        wanted = music.zoom_level if settings.zoom == "auto" else settings.zoom - 1
+        if self.zoom < 0 or settings.glide_seconds == 0:
+            self.zoom = float(wanted)
+        else:
+            stride = 1 / (settings.glide_seconds * float(self._run.fps))
+            self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
+        return music
+
+    def underpaint(self, settings: Settings) -> None:
+        """Cover the canvas with the picture as it is now framed, so that no frame shows blank."""
+        heard = self.listen(np.zeros(0), settings)
+        for seconds, level in UNDERPAINTING:
+            music = Music(heard.mel, 0.8, level, level, level, level, resting=False)
+            for _ in range(round(seconds * 15)):
+                self._paint(music, settings, 1 / 15)
+
+    def _paint(self, music: Music, settings: Settings, seconds: float) -> None:
+        field, view, network_view = self._framing(settings)
+        random = np.random.default_rng([self._run.seed, self.frame])
+        scene = Scene(music, settings, seconds, field, view, self.zoom, random)
+        style = self.brush if settings.style == "brush" else self.classic
+        self._guides.use()
+        self.canvas.use(field)
+
+        places = style.walk(scene)
+        colours = colours_at(self._checkpoint, network_view.to_picture(places), music.mel)
+        style.draw(scene, np.minimum(colours * settings.tint, 1))
+        self.frame += 1
+
+    def _framing(self, settings: Settings) -> tuple[Field, View, View]:
+        """Where to paint, the part of the picture that shows there, and where to ask for it."""
+        header, size = self._checkpoint.header, self._run.size
+        aspect = header.picture_aspect
+        field = Field.fitted(size, aspect) if settings.framing == "fit" else Field(0, 0, *size)
+        level, part = divmod(self.zoom, 1)
+        crop = float(np.interp(level + part * part * (3 - 2 * part), range(3), header.crops))
+        if header.recipe == "grid":
+            view = View.filling(field.width / field.height, aspect, settings.focus, crop)
+            return field, view, view
+        # A classic network zooms by itself, so only the maps need the crop.
+        widest = View.filling(field.width / field.height, aspect, settings.focus, 1)
+        return field, widest.within(View.around(header.focus, crop, crop)), widest
+
+
+def _small_picture(checkpoint: Checkpoint) -> Pixels:
+    """The picture at the maps' size, by which strokes find where its colour changes."""
+    height, width, _ = checkpoint.maps.regions.shape
+    quiet = checkpoint.profile.typical_mel * 0.9  # at which a classic network shows its widest
+    finer = 2 if checkpoint.header.recipe == "grid" else 1
+    colours = colours_at(checkpoint, pixel_centres(finer * width, finer * height), quiet)
+    averaged = colours.reshape(height, finer, width, finer, 3).mean(axis=(1, 3))
+    return np.asarray(averaged * 255, np.uint8)

@@ -1,0 +1,87 @@
+"""The canvas that strokes build up on. It is never cleared, and no walker reads it."""
+
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Pixels
+from ..errors import LandscapeError
+from ..state import Stateful
+
+REFERENCE_SIDE = 1080
+
+
+@dataclass(frozen=True)
+class Field:
+    """The pixels that walkers paint on: all of the canvas, or the part that a picture fits.
+
+    Lengths are in units, of which every field has 1080 squared. So a stroke takes the same share
+    of the painting at any size and shape.
+    """
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @classmethod
+    def fitted(cls, size: tuple[int, int], aspect: float) -> "Field":
+        """The largest centred rectangle of this shape."""
+        width = max(min(size[0], round(size[1] * aspect)), 1)
+        height = max(min(size[1], round(size[0] / aspect)), 1)
+        return cls((size[0] - width) // 2, (size[1] - height) // 2, width, height)
+
+    @property
+    def viewport(self) -> tuple[int, int, int, int]:
+        return self.left, self.top, self.width, self.height
+
+    @property
+    def pixel(self) -> float:
+        """A pixel's side in units."""
+        return REFERENCE_SIDE / float(np.sqrt(self.width * self.height))
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        return self.width * self.pixel, self.height * self.pixel
+
+
+class Canvas(Stateful):
+    """Row 0 is the top. It has 16 bits a channel, since faint strokes never converge in 8."""
+
+    remembers = ("paint",)
+
+    def __init__(self, gl: moderngl.Context, size: tuple[int, int]) -> None:
+        largest = gl.info["GL_MAX_TEXTURE_SIZE"]
+        if max(size) > largest:
+            raise LandscapeError(f"This graphics driver allows sides up to {largest}. Use less.")
+        self._gl = gl
+        self.size = size
+        self.texture = gl.texture(size, 4, dtype="nu2")
+        self.texture.repeat_x = self.texture.repeat_y = False
+        self._target = gl.framebuffer(self.texture)
+        self._target.clear(0, 0, 0, 1)
+
+    def use(self, field: Field) -> None:
+        """Send premultiplied strokes to `field`."""
+        self._target.viewport = field.viewport
+        self._target.use()
+        self._gl.enable(moderngl.BLEND)
+        self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+
+    def read(self) -> Pixels:
+        """[height, width, 4]. Drivers read RGBA several times faster than RGB."""
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        self._target.read_into(pixels, viewport=(0, 0, *self.size), components=4)
+        return pixels
+
+    @property
+    def paint(self) -> NDArray[np.uint16]:
+        return np.frombuffer(self.texture.read(), np.uint16).reshape(*self.size[::-1], 4)
+
+    @paint.setter
+    def paint(self, paint: NDArray[np.uint16]) -> None:
+        if paint.shape[1::-1] != self.size:
+            raise LandscapeError("That state is of another canvas size. Restore it at its own.")
+        self.texture.write(paint.tobytes())

@@ -1,0 +1,94 @@
+"""The classic style: translucent lines from walkers that turn at random."""
+
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats
+from ..settings import Settings
+from ..view import pixel_centres
+from .context import Pass, record
+from .scene import Scene, Style, Unit
+
+METHOD_FPS = 30  # the method counts steps by the frame
+
+WALKER = record(place=2, heading=1)
+STEP = record(place=2, heading=1, start=2, width=1, opacity=1)
+LINE = record(start=2, place=2, width=1, opacity=1, colour=3)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Each is a pair: the value in detailed regions, then in open ones."""
+
+    step: tuple[float, float]  # units
+    turn: tuple[float, float]  # radians, the deviation of a Gaussian
+    width: tuple[float, float]  # units
+    opacity: tuple[float, float]  # 0..1
+    steps: tuple[float, float]  # in this frame
+
+
+def controls_for(intensity: float, settings: Settings, seconds: float) -> Controls:
+    """The four intensity laws, times the piece's scales."""
+    step = (0.3 + 20 * intensity) * settings.step_scale
+    turn = (0.02 + 2 * intensity) * settings.turn_scale
+    width = (1 + 6 * intensity) * settings.width_scale
+    opacity = (5 + 50 * intensity) / 255 * settings.opacity_scale
+    steps = settings.steps * seconds * METHOD_FPS
+    return Controls(
+        step=(step * settings.detail_step, step),
+        turn=(turn * settings.detail_turn, turn),
+        width=(width * settings.detail_width, width),
+        opacity=(opacity * settings.detail_opacity, opacity),
+        steps=(steps * settings.detail_steps, steps),
+    )
+
+
+class Classic(Style):
+    remembers = ("walkers",)
+
+    def __init__(self, gl: moderngl.Context) -> None:
+        self._walk = Pass(gl, "classic_walk.vert", WALKER, gives=STEP)
+        self._walk.set(regions=Unit.REGIONS)
+        self._draw = Pass(gl, "classic_line.vert", LINE, fragment="classic_line.frag")
+        self.walkers = np.zeros(0, WALKER)
+        self._steps = np.zeros(0, STEP)
+
+    def walk(self, scene: Scene) -> Floats:
+        if len(self.walkers) != scene.settings.walkers:
+            self.walkers = _on_a_grid(scene)
+        controls = controls_for(scene.music.intensity, scene.settings, scene.seconds)
+        self._steps = self.take_steps(scene, controls)
+        places: Floats = self._steps["place"] / np.array(scene.field.extent, np.float32)
+        return places
+
+    def take_steps(self, scene: Scene, controls: Controls) -> NDArray[np.void]:
+        """Every step that the walkers take in this frame."""
+        self._walk.set(**scene.uniforms(), **vars(controls), zoom=scene.zoom)
+        taken = [np.zeros(0, STEP)]
+        for number in range(int(np.ceil(max(controls.steps)))):
+            self._walk.set(number=number, seed=int(scene.random.integers(2**32)))
+            steps = self._walk.transform(self.walkers)
+            self.walkers = steps[["place", "heading"]].astype(WALKER)
+            taken.append(steps[steps["opacity"] > 0])
+        return np.concatenate(taken)
+
+    def draw(self, scene: Scene, colours: Floats) -> None:
+        lines = np.empty(len(self._steps), LINE)
+        for name in ("start", "place", "width", "opacity"):
+            lines[name] = self._steps[name]
+        lines["colour"] = colours
+        self._draw.set(extent=scene.field.extent, pixel=scene.field.pixel)
+        self._draw.draw(lines, vertices=4)
+
+
+def _on_a_grid(scene: Scene) -> NDArray[np.void]:
+    count, (width, height) = scene.settings.walkers, scene.field.extent
+    columns = int(np.ceil(np.sqrt(count * width / height)))
+    cells = pixel_centres(columns, -(-count // columns)).reshape(-1, 2)
+    walkers = np.empty(count, WALKER)
+    walkers["place"] = scene.random.permutation(cells)[:count] * (width, height)
+    walkers["heading"] = scene.random.uniform(0, 2 * np.pi, count)
+    return walkers

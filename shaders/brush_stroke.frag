@@ -1,0 +1,40 @@
+#version 330 core
+// Lit paint. Each frame adds only what the last left undone, so sections meet with no joint.
+
+#include "brush_growth.glsl"
+
+uniform sampler2DArray u_marks;
+uniform float u_opacity;
+uniform float u_softness;
+
+in vec2 v_on_mark;
+in vec2 v_light;
+flat in vec4 v_colour;
+flat in vec4 v_streak;
+flat in vec2 v_fronts;
+
+out vec4 f_paint;
+
+const float SHADE = 0.4;
+const float GLOSS = 0.16;
+
+void main() {
+    float along = v_on_mark.x;
+    float across = v_on_mark.y;
+    vec4 mark = texture(u_marks, vec3(along, across / 2.0 + 0.5, v_colour.a));
+    float streak = mark.a;
+    float middle = max(1.0 - across * across, 0.0);
+
+    float edge = clamp((1.0 - abs(across)) * v_streak.a + 0.5, 0.0, 1.0);
+    float feather = mix(1.0, middle * min(8.0 * along * (1.0 - along), 1.0), u_softness);
+    float full = mark.r * edge * feather * u_opacity;
+    float lag = RAGGED * (1.0 - 0.55 * middle - 0.45 * streak);
+    vec2 laid = full * clamp((v_fronts - along - lag) / FADE, 0.0, 1.0);  // before and after
+    float alpha = (laid.y - laid.x) / max(1.0 - laid.x, 1e-3);
+
+    float lit = dot(mark.gb * 2.0 - 1.0, v_light);
+    float glint = max(lit, 0.0);
+    vec3 colour = mix(v_colour.rgb, v_streak.rgb, streak * (0.35 + 0.65 * along));
+    colour = colour * (1.0 + SHADE * lit) + GLOSS * glint * glint;
+    f_paint = vec4(clamp(colour, 0.0, 1.0), 1.0) * alpha;
+}

@@ -1,0 +1,101 @@
+#version 330 core
+// One brush walker's whole walk: both ways from its start, drawn along the picture's flow,
+// wandering with the music, and stopping where the colour changes or detail begins.
+
+#include "field.glsl"
+#include "random.glsl"
+
+uniform sampler2D u_regions;  // alpha is detail
+uniform sampler2D u_flow;     // fine, then broad, each as a vector at twice its angle
+uniform sampler2D u_colours;
+uniform uint u_seed;
+uniform float u_abandon;
+uniform float u_wander;
+uniform float u_curl;
+uniform float u_fall;
+
+in vec2 a_place;
+in float a_width;
+in float a_length;
+in float a_boldness;
+in float a_detail;
+
+out vec4 v_head;  // the path passes through four evenly spaced places, two in each of these
+out vec4 v_tail;
+out float v_width;
+out float v_length;
+
+const int STEPS = 4;                       // each way
+const float PULL = 0.6;                    // how much of a turn the flow decides
+const vec2 TOLERANCE = vec2(0.07, 0.42);   // the colour change that ends a timid and a bold stroke
+const float SHRINK_IN_DETAIL = 0.62;
+const float STOUTEST = 0.42;               // width over length
+const float SKEW = 0.3;                    // radians that a whole stroke lies off the flow
+const float WOBBLE = 0.16;                 // radians a step
+const float CURL = 0.2;                    // radians a step
+const vec2 DOWN = vec2(0.0, 1.0);
+
+vec2 turned(vec2 direction, float angle) {
+    return direction * cos(angle) + left_of(direction) * sin(angle);
+}
+
+// The flow has no front or back: take the way nearer `heading`.
+vec2 flow_at(vec2 place, vec2 heading) {
+    vec4 both = textureLod(u_flow, in_picture(place), 0.0) * 2.0 - 1.0;
+    vec2 doubled = direction_of(mix(both.xy, both.zw, min(0.25 + a_boldness, 1.0)));
+    vec2 flow = direction_of(doubled + vec2(1.0, 1e-3));
+    return dot(flow, heading) < 0.0 ? -flow : flow;
+}
+
+vec3 colour_at(vec2 place) {
+    return textureLod(u_colours, in_picture(place), 0.0).rgb;
+}
+
+void main() {
+    uint state = hash(u_seed + uint(gl_VertexID));
+    float freedom = a_boldness * (0.25 + 0.75 * u_abandon);
+    float tolerance = mix(TOLERANCE.x, TOLERANCE.y, freedom);
+    float scale = 1.0 - SHRINK_IN_DETAIL * min(3.0 * a_boldness, 1.0) * smoothstep(0.4, 1.0, a_detail);
+    float stride = a_length * scale / float(2 * STEPS);
+    float skew = SKEW * u_wander * freedom * gaussian_random(state);
+    float curl = CURL * u_curl * a_boldness * signed_random(state);
+    float fall = u_fall * a_boldness * sqrt(uniform_random(state));
+    vec3 loaded = colour_at(a_place);
+
+    vec2 forward = flow_at(a_place, mix(vec2(signed_random(state), signed_random(state)), DOWN, u_fall));
+    vec2 path[2 * STEPS + 1];
+    path[STEPS] = a_place;
+    vec2 reach;  // in steps, backwards and forwards
+    for (int side = 0; side < 2; side++) {
+        int way = 2 * side - 1;
+        vec2 place = a_place;
+        vec2 flow = forward * float(way);
+        float bend = skew;
+        float going = 1.0;
+        float steps = 0.0;
+        for (int i = 1; i <= STEPS; i++) {
+            flow = direction_of(mix(flow, flow_at(place + flow * stride / 2.0, flow), PULL));
+            bend += curl * float(way) + WOBBLE * u_wander * freedom * signed_random(state);
+            // What falls sags more the further it goes.
+            float sag = min(fall * (1.0 + 0.15 * float(way * i)), 1.0);
+            place += stride * direction_of(mix(turned(flow, bend), DOWN * float(way), sag));
+            path[STEPS + way * i] = place;
+            float change = distance(colour_at(place), loaded) / tolerance;
+            float detail = textureLod(u_regions, in_picture(place), 0.0).a;
+            going = min(going, 1.0 - smoothstep(0.7, 1.3, change * (0.7 + 0.6 * detail)));
+            steps += going;
+        }
+        reach[side] = max(steps, 0.7);
+    }
+
+    vec2 knots[4];
+    for (int k = 0; k < 4; k++) {
+        float at = float(STEPS) + mix(-reach.x, reach.y, float(k) / 3.0);
+        int before = clamp(int(at), 0, 2 * STEPS - 1);
+        knots[k] = mix(path[before], path[before + 1], at - float(before));
+    }
+    v_head = vec4(knots[0], knots[1]);
+    v_tail = vec4(knots[2], knots[3]);
+    v_length = (reach.x + reach.y) * stride;
+    v_width = min(a_width * scale, STOUTEST * v_length);
+}
