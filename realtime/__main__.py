@@ -1,0 +1,5 @@
+"""`python -m inner_landscapes`"""
+
+from .cli.main import main
+
+main()

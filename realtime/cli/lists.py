@@ -1,0 +1,43 @@
+"""`pieces`, `devices` and `settings`: what there is to choose from."""
+
+from ..errors import LandscapeError
+from .terminal import say, show_table
+
+
+def pieces() -> None:
+    """List the bundled pieces."""
+    from ..control.presets import bundled, read_preset
+
+    presets = map(read_preset, bundled().values())
+    show_table(["Piece", "About"], [(preset.name, preset.about) for preset in presets])
+
+
+def devices() -> None:
+    """List sound inputs, sound outputs and monitors."""
+    from ..audio.devices import devices as sound_devices
+    from ..output.window import monitors
+
+    try:
+        for direction in ("input", "output"):
+            rows = [
+                (device.name, device.channels, device.rate, "yes" if device.is_default else "")
+                for device in sound_devices(direction)
+            ]
+            if rows:
+                show_table([f"Sound {direction}", "Channels", "Hz", "Default"], rows)
+            else:
+                say(f"There is no sound {direction}.")
+    except LandscapeError as error:
+        say(str(error))
+    try:
+        screens = [(n, m.name, f"{m.size[0]}x{m.size[1]}") for n, m in enumerate(monitors(), 1)]
+        show_table(["Monitor", "Name", "Size"], screens)
+    except LandscapeError as error:
+        say(str(error))
+
+
+def settings() -> None:
+    """List what presets and --set can change."""
+    from ..settings import table
+
+    show_table(["Setting", "Default", "Takes", "Meaning"], table())

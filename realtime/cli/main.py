@@ -1,0 +1,68 @@
+"""The `inner-landscapes` command: its subcommands, the demo, and one line for whatever fails."""
+
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import LandscapeError
+from .lists import devices, pieces, settings
+from .play import play
+from .render import render
+from .terminal import say, warn
+from .train import train
+
+PROGRAM = "inner-landscapes"
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (play, render, train, pieces, devices, settings):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def demo(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Repaint a picture in brush strokes to whatever music is playing.
+
+    With no command, paint the piece joy to the demo track.
+    """
+    if version:
+        from importlib import metadata
+
+        say(f"{PROGRAM} {metadata.version(PROGRAM)}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from ..output.window import NoScreenError
+
+        try:
+            play(sound="demo")
+        except NoScreenError:
+            names = (Path(f"{PROGRAM}-demo{f'-{n}' if n > 1 else ''}.mp4") for n in count(1))
+            video = next(name for name in names if not name.exists())
+            say(f"There is no screen, so the demo is painted into {video}.")
+            render(video=video)
+
+
+def main() -> None:
+    # As for Ctrl-C: streams close and unfinished files are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(app(prog_name=PROGRAM, standalone_mode=False))
+    except typer.TyperException as error:
+        warn(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{PROGRAM} --help`.")
+        sys.exit(2)
+    except LandscapeError as error:
+        warn(str(error))
+    except OSError as error:
+        warn(f"{error}. Check the path, its permissions and the room on the disk.")
+    sys.exit(1)

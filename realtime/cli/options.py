@@ -1,0 +1,73 @@
+"""The options that several commands share, and their text turned into values."""
+
+import re
+from fractions import Fraction
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from ..errors import LandscapeError
+from .terminal import progress_bar
+
+if TYPE_CHECKING:
+    from ..piece import Piece, Run
+
+PieceName = Annotated[
+    str, Argument(metavar="[PIECE]", help="A bundled piece, a preset's path, or a picture.")
+]
+Size = Annotated[
+    str | None, Option(metavar="WxH", help="The canvas in pixels.", show_default="1080x1080")
+]
+Fps = Annotated[str, Option(metavar="N", help="Frames a second: 30, 29.97, 30000/1001.")]
+Seed = Annotated[int, Option(metavar="N", help="Another seed gives other strokes.")]
+Style = Annotated[Literal["brush", "classic"] | None, Option(help="Overrides the preset's style.")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Change a setting; `settings` lists them."),
+]
+Channels = Annotated[
+    str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
+]
+Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
+
+
+def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | None = None) -> "Run":
+    from ..piece import Run
+
+    sides = usual or Run().size
+    if size is not None:
+        if not (found := re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", size)):
+            raise LandscapeError(f"--size cannot be '{size}'. Write it like 1920x1080.")
+        sides = int(found[1]), int(found[2])
+    try:
+        return Run(sides, Fraction(fps), seed)
+    except (ValueError, ZeroDivisionError):
+        raise LandscapeError(f"--fps cannot be '{fps}'. Write it like 30 or 29.97.") from None
+
+
+def parse_channels(text: str | None) -> list[int]:
+    channels: list[int] = []
+    for part in [] if text is None else text.split(","):
+        found = re.fullmatch(r"\s*(\d{1,3})(?:-(\d{1,3}))?\s*", part)
+        span = found and range(int(found[1]), int(found[2] or found[1]) + 1)
+        if not span:
+            raise LandscapeError(f"--channels cannot be '{text}'. Write it like 1 or 7,8 or 3-6.")
+        channels += span
+    return channels
+
+
+def parse_piece(name: str, style: str | None, changes: list[str] | None) -> "Piece":
+    from ..settings import Settings
+
+    wanted = {"style": style} if style else {}
+    for change in changes or []:
+        setting, equals, value = change.partition("=")
+        if not equals:
+            raise LandscapeError(f"--set cannot be '{change}'. Write it like --set energy=1.5.")
+        wanted[setting.strip()] = value.strip()
+    Settings().changed(wanted)  # a typing slip should not wait for a picture to train
+
+    from ..control.pieces import load_piece
+
+    with progress_bar("Learning the picture") as progress:
+        return load_piece(name, progress).changed(**wanted)

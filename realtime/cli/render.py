@@ -1,0 +1,65 @@
+"""`render`: paint a file into a video."""
+
+import time
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from . import options
+from .terminal import progress_bar, say
+
+
+def render(
+    piece: options.PieceName = "joy",
+    song: Annotated[
+        Path | None,
+        Option("--input", "-i", metavar="FILE", help="The music.", show_default="the demo track"),
+    ] = None,
+    video: Annotated[
+        Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")
+    ] = None,
+    frames: Annotated[
+        Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
+    ] = None,
+    start: Annotated[float, Option(metavar="S", help="Where in the music to start.")] = 0,
+    end: Annotated[float | None, Option(metavar="S", help="Where in the music to end.")] = None,
+    painted: Annotated[
+        bool, Option("--painted", help="Open on a painted canvas, not a blank one.")
+    ] = False,
+    quality: Annotated[
+        Literal["draft", "good", "master"], Option(help="Speed and size against brushwork.")
+    ] = "good",
+    channels: options.Channels = None,
+    size: options.Size = None,
+    fps: options.Fps = "30",
+    seed: options.Seed = 0,
+    style: options.Style = None,
+    changes: options.Changes = None,
+    force: options.Force = False,
+) -> None:
+    """Paint a sound file into a video, with no window."""
+    began = time.monotonic()
+    run = options.parse_run(size, fps, seed)
+    listened_to = options.parse_channels(channels)
+    loaded = options.parse_piece(piece, style, changes)
+    from .. import offline
+    from ..audio.file import DEMO_TRACK
+
+    with progress_bar("Painting") as progress:
+        count = offline.render(
+            loaded,
+            video,
+            song=song or DEMO_TRACK,
+            channels=listened_to,
+            run=run,
+            start=start,
+            end=end,
+            painted=painted,
+            frames=frames,
+            quality=quality,
+            force=force,
+            progress=progress,
+        )
+    written = " and ".join(str(path) for path in (video, frames) if path)
+    say(f"Wrote {count} frames to {written} in {time.monotonic() - began:.1f} s.")

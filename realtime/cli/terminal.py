@@ -1,0 +1,56 @@
+"""What the commands print. Names and credits are always plain text, never markup."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from ..progress import Progress
+
+
+def say(line: str) -> None:
+    print(_printable(line), flush=True)
+
+
+def warn(line: str) -> None:
+    print(_printable(line), file=sys.stderr, flush=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
+    for row in rows:
+        table.add_row(*(_printable(str(cell)) for cell in row))
+    Console(markup=False, emoji=False).print(table)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar that appears at the first progress. In a log it is a line at each tenth."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(label, *columns, console=console)
+    task = bar.add_task(label, total=None)
+
+    def advance(done: int, total: int | None) -> None:
+        if console.is_terminal:
+            bar.start()
+            bar.update(task, completed=done, total=total)
+        elif total and 10 * done // total > 10 * (done - 1) // total and done < total:
+            say(f"{label} {done}/{total}")
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def _printable(text: str) -> str:
+    """A file's name may hold line breaks and terminal escapes."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)

@@ -1,0 +1,95 @@
+"""An H.264 and AAC file in BT.709."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
+
+from ..arrays import Floats, Pixels
+from ..errors import LandscapeError
+from ..files import replacing
+from ..piece import Run
+from .worker import worker
+
+Quality = Literal["draft", "good", "master"]
+
+SUFFIXES = (".mp4", ".m4v", ".mov")
+X264_OPTIONS = {
+    "draft": {"preset": "ultrafast", "crf": "25"},
+    "good": {"preset": "superfast", "crf": "17"},
+    "master": {"preset": "medium", "crf": "10"},
+}
+SOUND_BIT_RATE = 256_000
+BT709_MATRIX = 1  # FFmpeg's AVCOL_SPC_BT709
+
+
+def sound_rate_for(rate: int) -> int:
+    """The source's own rate where every player takes it."""
+    return rate if rate in (44_100, 48_000) else 48_000
+
+
+@contextmanager
+def video_writer(
+    path: Path, run: Run, sound_rate: int, quality: Quality
+) -> Iterator[Callable[[Pixels, Floats], None]]:
+    """Yield a function that takes an RGBA frame and its stereo sound [samples, 2].
+
+    The file appears at `path` only if the block succeeds.
+    """
+    try:
+        with (
+            replacing(path) as unfinished,
+            av.open(str(unfinished.absolute()), "w", options={"movflags": "faststart"}) as file,
+            worker() as submit,
+        ):
+            encoder = _Encoder(file, run, sound_rate, quality)
+            yield lambda pixels, sound: submit(lambda: encoder.encode(pixels, sound))
+            submit(encoder.flush)
+    except av.FFmpegError as error:
+        raise LandscapeError(
+            f"{path} could not be written ({error.strerror}). Check the disk, or write elsewhere."
+        ) from None
+
+
+class _Encoder:
+    def __init__(self, file: OutputContainer, run: Run, sound_rate: int, quality: Quality) -> None:
+        self._file = file
+        self._frames = self._samples = 0
+        self._video = file.add_stream("libx264", run.frame_rate, X264_OPTIONS[quality])
+        # x264 refuses odd sides, so an odd one gains a copy of its last pixels.
+        self._padding = ((0, run.size[1] % 2), (0, run.size[0] % 2), (0, 0))
+        self._video.width, self._video.height = (side + side % 2 for side in run.size)
+        self._video.pix_fmt = "yuv420p"
+        self._video.thread_type = "FRAME"
+        tags = self._video.codec_context
+        tags.colorspace, tags.color_range = BT709_MATRIX, ColorRange.MPEG
+        tags.color_primaries, tags.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+        self._audio = file.add_stream("aac", sound_rate, layout="stereo", bit_rate=SOUND_BIT_RATE)
+
+    def encode(self, pixels: Pixels, sound: Floats) -> None:
+        if pixels.shape[:2] != (self._video.height, self._video.width):
+            pixels = np.pad(pixels, self._padding, mode="edge")
+        frame = av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
+            format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+        )
+        frame.pts = self._frames
+        self._frames += 1
+        self._file.mux(self._video.encode(frame))
+        if len(sound):
+            block = av.AudioFrame.from_ndarray(
+                sound.astype(np.float32).reshape(1, -1), "flt", "stereo"
+            )
+            block.sample_rate = self._audio.rate
+            block.pts, block.time_base = self._samples, Fraction(1, self._audio.rate)
+            self._samples += len(sound)
+            self._file.mux(self._audio.encode(block))
+
+    def flush(self) -> None:
+        self._file.mux(self._video.encode(None))
+        self._file.mux(self._audio.encode(None))

@@ -1,0 +1,28 @@
+"""Slow writing, moved off the painting thread."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
+BACKLOG = 4
+
+Submit = Callable[[Callable[[], object]], None]
+
+
+@contextmanager
+def worker(threads: int = 1) -> Iterator[Submit]:
+    """Yield a function that queues a job. It waits while the queue is full, and raises what
+    earlier jobs raised. One thread keeps the jobs in order.
+    """
+    pending: deque[Future[object]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+
+        def submit(job: Callable[[], object]) -> None:
+            if len(pending) >= BACKLOG:
+                pending.popleft().result()
+            pending.append(pool.submit(job))
+
+        yield submit
+        for future in pending:
+            future.result()

@@ -1,0 +1,82 @@
+"""The driver for programs and notebooks: feed samples, get frames."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Floats, Pixels
+from .audio.mel import RATE
+from .audio.resample import Downmix
+from .engine import Engine
+from .errors import LandscapeError
+from .paint.context import HeadlessContext
+from .piece import Piece, Run
+from .state import State, Stateful
+
+MOST_CHANNELS = 64
+
+
+class Painter(Stateful):
+    """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
+
+    remembers = ("engine", "frames", "waiting")
+
+    def __init__(self, piece: Piece, run: Run | None = None, *, rate: float = RATE) -> None:
+        """`rate` is that of the samples that you will feed."""
+        if not rate > 0:
+            raise LandscapeError(f"The sample rate cannot be {rate}. Give samples a second.")
+        self.settings = piece.settings
+        self._run = run or Run()
+        self._downmix = Downmix(rate)
+        self._context = HeadlessContext()
+        with self._context.current() as gl:
+            self.engine = Engine(gl, piece.checkpoint, self._run)
+        self.frames = 0
+        self.waiting: Floats = np.zeros(0, np.float32)
+
+    def feed(self, samples: ArrayLike, *, last: bool = False) -> Iterator[Pixels]:
+        """Take floats from -1 to 1, [samples] or [samples, channels], in blocks of any size.
+
+        Returns the RGB frames [height, width, 3] that they complete, painted as you take them.
+        `last` ends the sound, and gives its final part of a frame too.
+        """
+        block = np.asarray(samples)
+        if block.dtype.kind != "f":
+            raise LandscapeError(f"Samples cannot be {block.dtype}. Give floats from -1 to 1.")
+        if block.ndim not in (1, 2) or (block.ndim == 2 and block.shape[1] > MOST_CHANNELS):
+            raise LandscapeError(
+                f"Samples cannot have the shape {block.shape}. Give [samples, channels]."
+            )
+        self.waiting = np.concatenate([self.waiting, self._downmix(block, last=last)])
+        return self._paint_waiting(last)
+
+    def save(self) -> State:
+        with self._context.current():
+            return super().save()
+
+    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+        with self._context.current():
+            super().restore(state, prefix)
+
+    def close(self) -> None:
+        self._context.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _paint_waiting(self, last: bool) -> Iterator[Pixels]:
+        while True:
+            wanted = self._run.samples_by(self.frames + 1) - self._run.samples_by(self.frames)
+            if len(self.waiting) < (1 if last else wanted):
+                return
+            samples, self.waiting = self.waiting[:wanted], self.waiting[wanted:]
+            self.frames += 1
+            with self._context.current():
+                self.engine.step(samples, self.settings)
+                pixels = self.engine.canvas.read()
+            yield pixels[..., :3]
