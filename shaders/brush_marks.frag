@@ -36,16 +36,17 @@ void main() {
     uint state = hash(uint(row) + 1u);
     uint seed = hash(state ^ 0x9E3779B9u);
     float landing = mix(0.07, 0.24, uniform_random(state));
-    float tip = mix(0.15, 0.7, uniform_random(state));
-    float dryness = mix(0.25, 0.75, uniform_random(state));
+    float tip = mix(0.3, 0.85, uniform_random(state));
+    float dryness = mix(0.2, 0.62, uniform_random(state));
     float bristles = mix(3.0, 6.0, uniform_random(state));
     float slant = 0.035 * signed_random(state);
 
     // The outline. `lane` runs from -1 to 1 between its edges, and bristles keep to their lanes.
     float pressure = mix(1.0, tip, pow(smoothstep(0.25, 1.05, along), 1.3));
-    pressure *= 0.8 + 0.17 * noise(vec2(along * 4.0, 0.5), seed);
-    float drift = (0.97 - pressure) * (noise(vec2(along * 2.0, 7.5), seed) * 2.0 - 1.0);
+    pressure *= 0.86 + 0.12 * noise(vec2(along * 4.0, 0.5), seed);
+    float drift = (0.98 - pressure) * (noise(vec2(along * 2.0, 7.5), seed) * 2.0 - 1.0);
     float lane = (across - drift) / pressure;
+    lane += 0.1 * (noise(vec2(along * 6.0, lane * 1.5 + 400.0), seed) - 0.5);
     float clumps = noise(vec2(along * 2.0, lane * bristles + 20.0), seed);
     float hairs = noise(vec2(along * 3.5, lane * bristles * 2.7 + 60.0), seed);
     float grain = noise(vec2(along * 42.0, across * 11.0 + 120.0), seed);
@@ -66,6 +67,9 @@ void main() {
     vec2 slope = vec2(dFdx(height) / dFdx(along * 2.0 * ASPECT), dFdy(height) / dFdy(row * 2.0));
     vec2 facing = -slope / STEEPNESS / sqrt(1.0 + dot(slope, slope) / (STEEPNESS * STEEPNESS));
 
-    float streak = smoothstep(0.3, 0.75, noise(vec2(along * 1.5, lane * bristles * 1.3 + 200.0), seed));
+    // The two paints lie in uneven bands, which the hairs drag into each other.
+    float bands = noise(vec2(along * 2.2, lane * bristles * 0.55 + 200.0), seed);
+    float strands = noise(vec2(along * 3.0, lane * bristles * 1.5 + 300.0), seed);
+    float streak = smoothstep(0.36, 0.64, 0.5 * bands + 0.33 * strands + 0.14 * hairs + 0.03 * grain);
     f_mark = vec4(coverage, facing * 0.5 + 0.5, streak);
 }

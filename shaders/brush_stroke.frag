@@ -1,8 +1,6 @@
 #version 330 core
 // Lit paint. Each frame adds only what the last left undone, so sections meet with no joint.
 
-#include "brush_growth.glsl"
-
 uniform sampler2DArray u_marks;
 uniform float u_opacity;
 uniform float u_softness;
@@ -11,11 +9,15 @@ in vec2 v_on_mark;
 in vec2 v_light;
 flat in vec4 v_colour;
 flat in vec4 v_streak;
-flat in vec2 v_fronts;
+in vec2 v_wet;
 
 out vec4 f_paint;
 
-const float SHADE = 0.4;
+// The growing end is not a straight cut: the middle bristles lead, and the paint fades in.
+const float RAGGED = 0.68;
+const float FADE = 1.0 - RAGGED;
+const float SHADE = 0.26;
+const float SHEEN = 0.06;  // by which even black paint shows its ridges
 const float GLOSS = 0.16;
 
 void main() {
@@ -29,12 +31,12 @@ void main() {
     float feather = mix(1.0, middle * min(8.0 * along * (1.0 - along), 1.0), u_softness);
     float full = mark.r * edge * feather * u_opacity;
     float lag = RAGGED * (1.0 - 0.55 * middle - 0.45 * streak);
-    vec2 laid = full * clamp((v_fronts - along - lag) / FADE, 0.0, 1.0);  // before and after
+    vec2 laid = full * clamp((v_wet - lag) / FADE, 0.0, 1.0);  // before and after
     float alpha = (laid.y - laid.x) / max(1.0 - laid.x, 1e-3);
 
     float lit = dot(mark.gb * 2.0 - 1.0, v_light);
     float glint = max(lit, 0.0);
-    vec3 colour = mix(v_colour.rgb, v_streak.rgb, streak * (0.35 + 0.65 * along));
-    colour = colour * (1.0 + SHADE * lit) + GLOSS * glint * glint;
+    vec3 colour = mix(v_colour.rgb, v_streak.rgb, streak);
+    colour = colour + (SHADE * colour + SHEEN) * lit + GLOSS * glint * glint;
     f_paint = vec4(clamp(colour, 0.0, 1.0), 1.0) * alpha;
 }

@@ -3,11 +3,11 @@
 
 #include "field.glsl"
 #include "random.glsl"
-#include "brush_growth.glsl"
 
 uniform float u_pixel;  // in units
 uniform int u_joints;
 uniform float u_jag;
+uniform float u_most_wet;  // the longest that the growing end may be, as a share of the stroke
 
 in vec4 a_head;
 in vec4 a_tail;
@@ -23,22 +23,28 @@ out vec2 v_on_mark;  // along from 0 to 1, across from -1 to 1
 out vec2 v_light;    // along and across
 flat out vec4 v_colour;  // and the mark
 flat out vec4 v_streak;  // and half the width in pixels
-flat out vec2 v_fronts;
+out vec2 v_wet;  // how many wet ends lie between here and the front, before this frame and after
 
 const vec2 LIGHT = vec2(-0.55, -0.83);  // from the upper left
-const float JAG = 0.05;                 // of the stroke's length
+const float WET_WIDTHS = 0.6;
+const float JOINTS_A_FLICK = 3.0;
+const float JAG = 0.08;                 // of the stroke's length
 
-// How far a joint lies off the path: to alternate sides, by uneven amounts.
-float zigzag(float joint) {
-    uint state = uint(joint + 16.0 * a_mark);
-    return (mod(joint, 2.0) * 2.0 - 1.0) * (0.2 + uniform_random(state));
+// How far a corner lies off the path: mostly to alternate sides, by very uneven amounts.
+float corner_at(float corner) {
+    uint state = uint(corner + 16.0 * a_mark + 512.0 * a_width);
+    float amount = uniform_random(state);
+    return (mod(corner, 2.0) * 2.0 - 1.0) * (1.9 * amount * amount - 0.15);
 }
 
 void main() {
     float joints = float(u_joints);
-    v_fronts = vec2(front_at(a_grown.x), front_at(a_grown.y));
-    // Joints outside the growing part collapse onto its ends, and draw nothing.
-    float t = clamp(float(gl_VertexID >> 1) / joints, v_fronts.x - RAGGED - FADE, v_fronts.y);
+    float wet = min(WET_WIDTHS * a_width / a_length, u_most_wet);
+    vec2 fronts = a_grown * (1.0 + wet);
+    // Joints stay where they are from frame to frame. Spare ones collapse, and draw nothing.
+    float from = max(fronts.x - wet, 0.0);
+    float t = clamp((floor(from * joints) + float(gl_VertexID >> 1)) / joints, from, min(fronts.y, 1.0));
+    v_wet = (fronts - t) / wet;
 
     // The cubic through the four places, by Newton's forward differences.
     vec2 first = a_head.zw - a_head.xy;
@@ -49,14 +55,18 @@ void main() {
     vec2 along = direction_of(first + (s - 0.5) * second + (s * s / 2.0 - s + 1.0 / 3.0) * third);
     vec2 across = left_of(along);
 
-    float joint = floor(t * joints);
-    float jag = mix(zigzag(joint), zigzag(joint + 1.0), t * joints - joint);
+    // A jagged stroke is a row of flicks: each bows, thins, and is pressed again at a corner.
+    float corners = t * joints / JOINTS_A_FLICK;
+    float flick = fract(corners);
+    float bowed = mix(flick, flick * flick, 0.8);
+    float jag = mix(corner_at(floor(corners)), corner_at(floor(corners) + 1.0), bowed);
+    float width = a_width * (1.0 - 1.5 * min(u_jag, 1.0) * bowed * (1.0 - bowed * bowed));
     float side = float(gl_VertexID & 1) * 2.0 - 1.0;
-    float reach = (a_width + u_pixel) / 2.0;
+    float reach = (width + u_pixel) / 2.0;
     gl_Position = on_canvas(place + across * (side * reach + jag * u_jag * JAG * a_length));
 
-    v_on_mark = vec2(t, side * 2.0 * reach / a_width);
+    v_on_mark = vec2(t, side * 2.0 * reach / width);
     v_light = a_relief * vec2(dot(LIGHT, along), dot(LIGHT, across));
     v_colour = vec4(a_colour, a_mark);
-    v_streak = vec4(a_streak, a_width / u_pixel / 2.0);
+    v_streak = vec4(a_streak, width / u_pixel / 2.0);
 }

@@ -10,6 +10,7 @@ uniform sampler2D u_flow;     // fine, then broad, each as a vector at twice its
 uniform sampler2D u_colours;
 uniform uint u_seed;
 uniform float u_abandon;
+uniform float u_contrast;
 uniform float u_wander;
 uniform float u_curl;
 uniform float u_fall;
@@ -18,7 +19,6 @@ in vec2 a_place;
 in float a_width;
 in float a_length;
 in float a_boldness;
-in float a_detail;
 
 out vec4 v_head;  // the path passes through four evenly spaced places, two in each of these
 out vec4 v_tail;
@@ -27,8 +27,8 @@ out float v_length;
 
 const int STEPS = 4;                       // each way
 const float PULL = 0.6;                    // how much of a turn the flow decides
-const vec2 TOLERANCE = vec2(0.07, 0.42);   // the colour change that ends a timid and a bold stroke
-const float SHRINK_IN_DETAIL = 0.62;
+const vec2 TOLERANCE = vec2(0.11, 0.46);   // the colour change that ends a timid and a bold stroke
+const float BLUR = 1.4;                    // mipmap levels
 const float STOUTEST = 0.42;               // width over length
 const float SKEW = 0.3;                    // radians that a whole stroke lies off the flow
 const float WOBBLE = 0.16;                 // radians a step
@@ -47,19 +47,19 @@ vec2 flow_at(vec2 place, vec2 heading) {
     return dot(flow, heading) < 0.0 ? -flow : flow;
 }
 
+// A bold brush sees the picture blurred, so that only its large shapes stop it.
 vec3 colour_at(vec2 place) {
-    return textureLod(u_colours, in_picture(place), 0.0).rgb;
+    return textureLod(u_colours, in_picture(place), BLUR * a_boldness * u_abandon).rgb;
 }
 
 void main() {
     uint state = hash(u_seed + uint(gl_VertexID));
     float freedom = a_boldness * (0.25 + 0.75 * u_abandon);
-    float tolerance = mix(TOLERANCE.x, TOLERANCE.y, freedom);
-    float scale = 1.0 - SHRINK_IN_DETAIL * min(3.0 * a_boldness, 1.0) * smoothstep(0.4, 1.0, a_detail);
-    float stride = a_length * scale / float(2 * STEPS);
+    float tolerance = mix(TOLERANCE.x, TOLERANCE.y, freedom) * (0.3 + 0.7 * u_contrast);
+    float stride = a_length / float(2 * STEPS);
     float skew = SKEW * u_wander * freedom * gaussian_random(state);
     float curl = CURL * u_curl * a_boldness * signed_random(state);
-    float fall = u_fall * a_boldness * sqrt(uniform_random(state));
+    float fall = u_fall * min(2.0 * a_boldness * a_boldness, 1.0) * mix(0.6, 1.0, uniform_random(state));
     vec3 loaded = colour_at(a_place);
 
     vec2 forward = flow_at(a_place, mix(vec2(signed_random(state), signed_random(state)), DOWN, u_fall));
@@ -77,7 +77,7 @@ void main() {
             flow = direction_of(mix(flow, flow_at(place + flow * stride / 2.0, flow), PULL));
             bend += curl * float(way) + WOBBLE * u_wander * freedom * signed_random(state);
             // What falls sags more the further it goes.
-            float sag = min(fall * (1.0 + 0.15 * float(way * i)), 1.0);
+            float sag = min(fall * (1.0 + 0.07 * float(way * i)), 1.0);
             place += stride * direction_of(mix(turned(flow, bend), DOWN * float(way), sag));
             path[STEPS + way * i] = place;
             float change = distance(colour_at(place), loaded) / tolerance;
@@ -97,5 +97,9 @@ void main() {
     v_head = vec4(knots[0], knots[1]);
     v_tail = vec4(knots[2], knots[3]);
     v_length = (reach.x + reach.y) * stride;
-    v_width = min(a_width * scale, STOUTEST * v_length);
+
+    // Beside a contour the brush is pressed less, so that it does not spill over.
+    vec2 aside = left_of(forward) * a_width / 2.0;
+    float spill = max(distance(colour_at(a_place + aside), loaded), distance(colour_at(a_place - aside), loaded));
+    v_width = min(a_width * clamp(tolerance / (spill + 1e-3), 0.4, 1.0), STOUTEST * v_length);
 }

@@ -24,7 +24,7 @@ PIECES = {
         "Brahms, Hungarian Dance No. 5, played by the U.S. Army Strings, public domain",
     ),
     "calm": ((440, 368), "Vincent van Gogh, Self-Portrait (1889)", f"Faith (Love Remix) {HELLAND}"),
-    "anxiety": ((400, 290), "Edvard Munch, The Scream (1893)", f"Reign of Anarchy {HELLAND}"),
+    "anxiety": ((420, 330), "Edvard Munch, The Scream (1893)", f"Reign of Anarchy {HELLAND}"),
     "nostalgia": (
         (420, 330),
         "Leonardo da Vinci, Mona Lisa (c. 1503-1519)",

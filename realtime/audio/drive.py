@@ -7,27 +7,28 @@ from ..state import Stateful
 from .mel import TICKS_PER_SECOND
 from .profile import LEVEL_PERCENTILES
 
-MEMORY_TICKS = 40 * TICKS_PER_SECOND
+MEMORY_TICKS = 60 * TICKS_PER_SECOND
 SETTLE_TICKS = 2 * TICKS_PER_SECOND
 REST_TICKS = 2 * TICKS_PER_SECOND  # after a rest this long, the next sound is a new song
-OPENING_TICKS = 12 * TICKS_PER_SECOND
-HUSH_DB = (8.0, 12.0, 22.0, 26.0)  # an opening this far under the reference may be a hush
+OPENING_TICKS = 10 * TICKS_PER_SECOND
+HUSH_DB = (-35.0, -33.0, -27.0, -24.0)  # an opening between these levels may be a hush
 FADER_TICKS = 8 * TICKS_PER_SECOND
 FADER_DB = 22.0  # all of FADER_TICKS this far under the loud level: the input was turned down
-SPAN_DB = (4.0, 36.0)
+HALF_SPAN_DB = (2.0, 12.0)  # from the usual level to the quiet or the loud one
 ABSENT_BAND_DB = np.array([0.0, 24.0, 24.0, 42.0])  # a band this far under the rest is not lifted
 
 
 class Drive(Stateful):
     """Percentiles of the music heard lately, which start from the training song's."""
 
-    remembers = ("heard_db", "ticks_at_rest", "learned_db")
+    remembers = ("heard_db", "ticks_at_rest", "learned_db", "song_db")
 
     def __init__(self, saved_db: Floats) -> None:
         self._saved_db = saved_db
         self.heard_db: Floats = np.zeros((0, 4))
         self.ticks_at_rest = 0
-        self.learned_db = saved_db.copy()  # [low and high, loudness and three bands]
+        self.learned_db = saved_db.copy()  # [3, 4], as the profile has them
+        self.song_db = float(saved_db[-1, 0])  # the loud level, followed far more slowly
 
     def rest(self) -> None:
         """A tick with the gate shut. It teaches nothing, so hiss is never lifted."""
@@ -40,33 +41,38 @@ class Drive(Stateful):
         self.ticks_at_rest = 0
         self.heard_db = np.vstack([self.heard_db, levels_db])[-MEMORY_TICKS:]
         lately = self.heard_db[-FADER_TICKS:]
-        if lately[:, 0].max() < self.learned_db[1, 0] - FADER_DB:
+        turned_down = lately[:, 0].max() < self.learned_db[-1, 0] - FADER_DB
+        if turned_down:
             self.heard_db = lately
 
-        low, high = np.percentile(self.heard_db, LEVEL_PERCENTILES, axis=0)
-        saved_low, saved_high = self._saved_db
-        ticks = len(self.heard_db)
-        # Nothing tells a soft opening from a low input, so one that is a hush's distance under
-        # the reference keeps its headroom for a while. One far under it is a low input.
-        under_db = saved_high[0] - high[0]
-        hush = np.interp(under_db, HUSH_DB, [0, 1, 1, 0]) * max(1 - (ticks / OPENING_TICKS) ** 2, 0)
+        heard = np.percentile(self.heard_db, LEVEL_PERCENTILES, axis=0)
+        ticks, loud_db = len(self.heard_db), heard[-1, 0]
         trust = min(ticks / SETTLE_TICKS, 1)
-        span = trust * (high - low) + (1 - trust) * (saved_high - saved_low)
-        headroom = max(under_db, 0) * max(hush, 1 - trust)
-        top = np.maximum(high, high[0] - ABSENT_BAND_DB) + headroom
-        self.learned_db = np.array([top - np.clip(span + headroom * trust, *SPAN_DB), top])
+        # Nothing tells a soft opening from a low input, so one at the level of a recording's
+        # hush keeps its headroom for a while. Anything fainter is taken for a low input.
+        hush = np.interp(loud_db, HUSH_DB, [0, 1, 1, 0]) * max(1 - (ticks / OPENING_TICKS) ** 2, 0)
+        headroom = max(self._saved_db[-1, 0] - loud_db, 0) * max(hush, 1 - trust)
+        top = np.maximum(heard[-1], loud_db - ABSENT_BAND_DB) + headroom
+        under = trust * (heard[-1] - heard) + (1 - trust) * (self._saved_db[-1] - self._saved_db)
+        self.learned_db = top - under - headroom * trust * np.array([[1], [0.5], [0]])
+        just_begun = ticks <= 2 * SETTLE_TICKS or turned_down
+        self.song_db += (top[0] - self.song_db) / (1 if just_begun else MEMORY_TICKS)
 
-    def bounds_db(self, gain_db: float | None) -> Floats:
-        """What counts as quiet and loud. A gain set by hand keeps the training song's."""
-        return self.learned_db if gain_db is None else self._saved_db - gain_db
+    def power_gains(self, gain_db: float | None) -> Floats:
+        """Factors that bring the music to the training song's level: for colour, then for zoom.
 
-    def power_gain(self, gain_db: float | None) -> float:
-        """The factor that brings the music's power to the level that the network was trained on."""
-        return float(10 ** ((self._saved_db[1, 0] - self.bounds_db(gain_db)[1, 0]) / 10))
+        Zoom's is the slower, or it would cancel the very climax that zoom should close in on.
+        """
+        loud_db = np.array([self.learned_db[-1, 0], self.song_db])
+        gains_db = self._saved_db[-1, 0] - loud_db if gain_db is None else np.full(2, gain_db)
+        gains: Floats = 10 ** (gains_db / 10)
+        return gains
 
     def stretch(self, levels_db: Floats, gain_db: float | None) -> Floats:
-        """About 0.1 at the quiet percentile and 0.9 at the loud one, and never flat beyond them."""
-        low, high = self.bounds_db(gain_db)
-        position = (levels_db - low) / np.maximum(high - low, SPAN_DB[0])
-        stretched: Floats = 0.5 + 0.6 * np.tanh(1.6 * (position - 0.5))
+        """0.1 at the quiet level, 0.5 at the usual and 0.9 at the loud, easing off beyond."""
+        quiet, usual, loud = self.learned_db if gain_db is None else self._saved_db - gain_db
+        middle = loud - np.clip(loud - usual, *HALF_SPAN_DB)
+        half_span = np.where(levels_db > middle, loud - middle, middle - quiet)
+        position = (levels_db - middle) / np.clip(half_span, *HALF_SPAN_DB)
+        stretched: Floats = 0.5 + 0.6 * np.tanh(0.8 * position)
         return np.maximum(stretched, 0)

@@ -11,7 +11,7 @@ NEVER_MUSIC_DB = -85.0
 BLOCK_TICKS = 6
 BLOCKS = 10
 CHANGING_BLOCKS = 3  # a fan that starts or stops changes only two
-STEADY_DB = 2.0  # block to block; noise of any colour changes by about 1.3
+STEADY_DB = 1.6  # block to block: hiss changes by up to 1.1, rumble 1.5, most music over 2.4
 LOWEST_NOTE_HZ = 190  # mains hum has most of its power below this
 NOTE_BINS = 24
 NOTE_SHARE = 0.7
@@ -47,8 +47,9 @@ class Gate(Stateful):
         if count <= CHANGING_BLOCKS:
             return False
         blocks = self.mels[-count * BLOCK_TICKS :].reshape(count, BLOCK_TICKS, MEL_BINS).mean(1)
-        # Bins count by their amplitude, so that hiss in the empty ones does not hide a soft tune.
-        weights = np.sqrt(blocks.mean(axis=0)) + 1e-12
+        # Strong bins count a little more, so that hiss in the empty ones does not hide a soft
+        # tune. Only a little, since rumble in a few narrow bins is never steady.
+        weights = blocks.mean(axis=0) ** 0.15 + 1e-12
         steps_db = np.abs(np.diff(10 * np.log10(blocks + 1e-12), axis=0))
         changes_db = np.sort(steps_db @ weights / weights.sum())
         return bool(changes_db[-CHANGING_BLOCKS] > STEADY_DB)

@@ -18,6 +18,7 @@ ENVELOPE_FALL_DB_PER_SECOND = 45.0
 # A flash is two opposite changes of light. Holding each colour this long allows under six a second.
 COLOUR_HOLD_SECONDS = 0.18
 COLOUR_STALE_SECONDS = 0.4
+GENTLEST_CHANGE = 0.2
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Listener(Stateful):
         self._profile = profile
         self.analyser = Analyser(profile.filters, profile.zoom_filters)
         self.gate = Gate()
-        self.drive = Drive(profile.level_bounds_db)
+        self.drive = Drive(profile.levels_db)
         self.zoom_signal = ZoomSignal(profile.zoom_mel_bounds)
         self.zoom = ZoomLevel(profile.zoom_signal_bounds, profile.zoom_thresholds)
         self.mel: Floats = np.zeros_like(profile.typical_mel)
@@ -71,7 +72,7 @@ class Listener(Stateful):
         levels = np.zeros(4) if resting else self.drive.stretch(levels_db, gain_db)
         onset = self._onset(levels_db, levels, seconds)
         mel = self._profile.typical_mel if resting else self.mel
-        self._hold(mel, onset, seconds)
+        self._hold(mel, 1.0 if resting else levels[0], onset, seconds)
         loudness, bass, middle, treble = levels.tolist()
         return Music(
             mel=self.held_mel if settings.flash_limit else mel,
@@ -92,9 +93,9 @@ class Listener(Stateful):
             self.drive.learn(tick.levels_db)
         else:
             self.drive.rest()
-        gain = self.drive.power_gain(gain_db) if is_music else 0.0
+        gain, zoom_gain = self.drive.power_gains(gain_db) * is_music
         self.mel = normalise(log_power(tick.mel * gain), self._profile.mel_bounds)
-        signal = self.zoom_signal.update(tick.zoom_mel * gain)
+        signal = self.zoom_signal.update(tick.zoom_mel * zoom_gain)
         if is_music and gain_db is None:
             self.zoom.centre_on(signal)
         self.zoom.update(signal if is_music else -np.inf)
@@ -105,8 +106,10 @@ class Listener(Stateful):
         self.envelope_db = np.maximum(levels_db, fallen_db)
         return float(np.max(rises * levels))
 
-    def _hold(self, mel: Floats, onset: float, seconds: float) -> None:
+    def _hold(self, mel: Floats, loudness: float, onset: float, seconds: float) -> None:
         """The flash limit: colours change on an onset if they may, or else once they are stale."""
         self.held_seconds += seconds
         if self.held_seconds >= (COLOUR_HOLD_SECONDS if onset > 0.1 else COLOUR_STALE_SECONDS):
-            self.held_mel, self.held_seconds = mel, 0.0
+            # In a hush they change gently, or each note would freckle a slowly painted face.
+            share = np.clip(loudness, GENTLEST_CHANGE, 1)
+            self.held_mel, self.held_seconds = self.held_mel + share * (mel - self.held_mel), 0.0

@@ -10,7 +10,7 @@ from ..errors import LandscapeError
 from .mel import MEL_BINS, TICKS_PER_SECOND, ZOOM_BINS, Analyser, filter_bank, log_power, normalise
 from .zoom import THRESHOLD_PERCENTILES, ZoomLevel, ZoomSignal
 
-LEVEL_PERCENTILES = (10, 92)
+LEVEL_PERCENTILES = (12, 55, 92)  # quiet, usual, loud
 AUDIBLE_DB = -80.0
 SHORTEST_SECONDS = 2
 
@@ -25,7 +25,7 @@ class SongProfile:
     zoom_mel_bounds: Floats  # [2] log power
     zoom_signal_bounds: Floats  # [2]
     zoom_thresholds: Floats  # [2] as shares of zoom_signal_bounds
-    level_bounds_db: Floats  # [2, 4] of loudness, bass, middle, treble; [1, 0] is the reference
+    levels_db: Floats  # [3, 4] percentiles of loudness and the bands; [-1, 0] is the reference
     typical_mel: Floats  # [MEL_BINS] normalised: the colours of silence
 
 
@@ -68,7 +68,7 @@ def study(blocks: Iterable[Floats], name: str) -> StudiedSong:
         zoom_mel_bounds=zoom_mel_bounds,
         zoom_signal_bounds=signal_bounds,
         zoom_thresholds=thresholds,
-        level_bounds_db=np.percentile(levels[audible], LEVEL_PERCENTILES, axis=0),
+        levels_db=np.percentile(levels[audible], LEVEL_PERCENTILES, axis=0),
         typical_mel=np.median(mels, axis=0),
     )
     return StudiedSong(profile, mels, np.array([zoom.update(value) for value in signal])[audible])

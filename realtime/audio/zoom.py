@@ -7,9 +7,10 @@ from ..state import Stateful
 from .mel import TICKS_PER_SECOND, log_power, normalise
 
 AVERAGE_TICKS = 2 * TICKS_PER_SECOND
-HOLD_TICKS = 4 * TICKS_PER_SECOND
+HOLD_TICKS = 6 * TICKS_PER_SECOND
 HYSTERESIS = 0.2  # of the gap between the thresholds
 LEAST_HYSTERESIS = 0.004  # of the training song's whole range
+CENTRING_DROP = 0.12
 CENTRING_TICKS = (8 * TICKS_PER_SECOND, 40 * TICKS_PER_SECOND)  # at first, and at most
 THRESHOLD_PERCENTILES = (40, 75)
 
@@ -49,7 +50,9 @@ class ZoomLevel(Stateful):
         Without it, most other songs would stay at one level from start to end.
         """
         self.centring_ticks = min(self.centring_ticks + 1, CENTRING_TICKS[1])
-        self.offset += float(self._position(signal) - self._thresholds[0]) / self.centring_ticks
+        error = float(self._position(signal) - self._thresholds[0])
+        # Limited downwards, or a fade-in would make all that follows it a climax.
+        self.offset += max(error, -CENTRING_DROP) / self.centring_ticks
 
     def update(self, signal: float) -> int:
         position = self._position(signal)

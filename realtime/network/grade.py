@@ -5,8 +5,10 @@ from torch import Tensor, nn
 
 BAND_BINS = (7, 28, 29)  # of the 64: bass to 250 Hz, middle to 2.5 kHz, treble
 LEAST_SPREAD = 0.05
-LIGHT = 0.5  # the log of the most that a band brightens or dims its tones
-CHROMA = 0.32
+LIGHT = 0.4  # the log of the most that a band brightens or dims its tones
+DIMMING_EASED = 0.5  # a hush must still show a dark picture
+CONTRAST = 0.2
+CHROMA = 0.3
 WARMTH = (0.06, 0.0, -0.08)
 LUMA = (0.299, 0.587, 0.114)
 
@@ -20,8 +22,10 @@ class Grade(nn.Module):
     typical: Tensor
     spread: Tensor
 
-    def __init__(self, typical_mel: Tensor, spread: Tensor, strength: float) -> None:
+    def __init__(self, typical_mel: Tensor, spread: Tensor, pivot: float, strength: float) -> None:
+        """`pivot` is the picture's mean lightness, about which contrast grows."""
         super().__init__()
+        self.pivot = pivot
         self.strength = strength
         self.register_buffer("typical", bands(typical_mel))
         self.register_buffer("spread", spread)
@@ -29,12 +33,14 @@ class Grade(nn.Module):
     def forward(self, colours: Tensor, mels: Tensor) -> Tensor:
         """[frames, points, 3] and [frames, MEL_BINS] -> [frames, points, 3]"""
         lifts = self.strength * torch.tanh((bands(mels) - self.typical) / self.spread)[:, None]
+        lifts = lifts + DIMMING_EASED * lifts**2 / (1 + self.strength)
         loudness = lifts.mean(-1, keepdim=True)
         luma = colours @ colours.new_tensor(LUMA)[:, None]
         tones = torch.cat([(1 - luma) ** 2, 2 * luma * (1 - luma), luma**2], -1)
         light = (tones * lifts).sum(-1, keepdim=True)
         gain = torch.exp(LIGHT * light + colours.new_tensor(WARMTH) * loudness)
-        rich = (luma + (colours - luma) * (1 + CHROMA * loudness)).clamp(0, 1)
+        contrast = CONTRAST * loudness * (luma - self.pivot) * 4 * luma * (1 - luma)
+        rich = (luma + contrast + (colours - luma) * (1 + CHROMA * loudness)).clamp(0, 1)
         return rich * gain / (1 + rich * (gain - 1))  # a gain that never clips
 
 

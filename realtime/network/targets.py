@@ -37,6 +37,7 @@ class Targets(nn.Module):
         self.grade = Grade(
             torch.from_numpy(typical_mel).float(),
             torch.tensor(header.grade_spread),
+            float(picture.mean()),
             header.grade_strength,
         )
 

@@ -20,27 +20,46 @@ class Size:
     crawl: float  # the share of that speed that is left in silence
     boldness: float  # 0 keeps to the picture; 1 sweeps over it in broken colour
 
+    @property
+    def character(self) -> float:
+        """How far a piece's character shows. The small brushes must still draw a face."""
+        return min(2 * self.boldness**2, 1)
+
 
 BROAD, MEDIUM, DRIFT, FINE, DETAIL = range(5)  # in the order of drawing
+BIG = [BROAD, MEDIUM]
 SIZES = (
-    Size(width=42, length=200, joints=10, speed=6, crawl=0.08, boldness=1.0),
-    Size(width=18, length=92, joints=6, speed=8, crawl=0.12, boldness=0.8),
-    Size(width=11, length=170, joints=10, speed=0.4, crawl=1.0, boldness=0.35),
-    Size(width=7.5, length=30, joints=3, speed=20, crawl=0.5, boldness=0.25),
-    Size(width=3.6, length=10, joints=1, speed=60, crawl=1.0, boldness=0.0),
+    Size(width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
+    Size(width=22, length=110, joints=9, speed=7.5, crawl=0.04, boldness=0.75),
+    Size(width=14, length=240, joints=12, speed=0.4, crawl=1.0, boldness=0.6),
+    Size(width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
+    Size(width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
 )
 
-# Paint is counted in coats: strokes whose bounds add up to the field's area.
-FULL_COATS_PER_SECOND = 14.0
-HUSH_COATS_PER_SECOND = 0.5
-FINE_COATS_PER_SECOND = 0.9
-DETAIL_COATS_PER_SECOND = 0.1
-RESTING_COATS_PER_SECOND = 0.55
-IDLE_COATS_PER_SECOND = 0.03
-COATS_TO_RESOLVE = 7.0
-OPENING_COATS = 2.2
-PACE_POWER = 2.2
-BURST = 0.6
+# Paint is counted in coats: strokes whose full bounds add up to the field's area. Strokes taper
+# and stop short, so a coat hides about two fifths of what is under it. These are coats a second.
+FULL_RATE = 23.0
+TREBLE_RATE = 1.0
+LEAST_FINE_RATE = 0.15
+HUSH_RATE = 0.9
+DETAIL_RATE = 1.0  # where there is the most detail
+RESTING_RATE = 1.0
+IDLE_RATE = 0.02
+GLIDE_RATE = 2.0
+OPENING_RATE = 4.0
+SILENT_OPENING_RATE = 0.9
+
+OPENING_COATS = 7.0
+SETTLING_COATS = 5.0  # after a glide
+RESOLVING_COATS = 14.0  # after the music
+HUSH_SECONDS = 1.2  # for a quiet passage to count as a hush, not a gap between beats
+BOLD_LOUDNESS = (0.3, 0.62)
+FINE_SHARE = 0.6  # of the paint that it takes over, since small strokes cost more
+MENDING = 0.09  # coats of detail for each coat of the big brushes
+PACE_POWER = 2.7
+PACE_GAIN = 1.25
+MOST_PACE = 1.25  # which bounds what the loudest frame costs
+BURST = 0.8
 
 
 @dataclass(frozen=True)
@@ -48,49 +67,73 @@ class Dose:
     coats: Floats  # [len(SIZES)] to start in this frame
     pace: float  # 0 in silence, about 1 when loud, more on an onset
     abandon: float  # 0..1: how far strokes may depart from the picture
+    hush: float  # 0..1: how long it has been quiet
 
 
 class Dosing(Stateful):
     """Loudness sets the amount of paint, and the bands share it out among the brushes."""
 
-    remembers = ("coats_laid", "coats_unresolved", "zoom")
+    remembers = ("opening_coats", "settling_coats", "resolving_coats", "hush", "zoom")
 
     def __init__(self) -> None:
-        self.coats_laid = 0.0
-        self.coats_unresolved = COATS_TO_RESOLVE
-        self.zoom = 0.0
+        # What is still owed of each.
+        self.opening_coats = OPENING_COATS
+        self.settling_coats = 0.0
+        self.resolving_coats = RESOLVING_COATS
+        self.hush = 0.0
+        self.zoom = -1.0
 
     def dose(self, scene: Scene) -> Dose:
-        music, settings = scene.music, scene.settings
-        if not music.resting or scene.zoom != self.zoom:
-            self.coats_unresolved = COATS_TO_RESOLVE
+        music, seconds = scene.music, scene.seconds
+        gliding = self.zoom not in (-1, scene.zoom)
         self.zoom = scene.zoom
+        if gliding:
+            self.settling_coats = SETTLING_COATS
+        if gliding or not music.resting:
+            self.resolving_coats = RESOLVING_COATS
 
-        pace = music.loudness**PACE_POWER * (1 + BURST * settings.burst * music.onset)
-        rates = self._at_rest(scene) if music.resting else _to_music(scene, pace)
-        # A blank canvas gets a first coat with big brushes, as a painter would give it.
-        opening = max(1 - (self.coats_laid / OPENING_COATS) ** 2, 0)
-        rates[[BROAD, MEDIUM]] += opening * (0.15 if music.resting else 0.6)
-        coats = rates * scene.seconds
-        self.coats_laid = min(self.coats_laid + coats[:DRIFT].sum(), OPENING_COATS)
-        return Dose(coats, pace + 0.3 * opening, min(music.loudness + 0.3 * music.onset, 1))
+        urge = music.loudness**PACE_POWER * (1 + BURST * scene.settings.burst * music.onset)
+        pace = MOST_PACE * float(np.tanh(PACE_GAIN * urge / MOST_PACE))
+        # Even the work that is not the music's own falls on its louder moments.
+        pulse = 0.45 + 2.5 * min(music.loudness, 0.5)
+        rates = self._at_rest(scene) if music.resting else self._to_music(scene, pace, pulse)
+        # A hush comes on slowly, and goes as fast as big brushes undo its work.
+        change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
+        self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
+        # However quiet it is, big brushes must cover a blank canvas, or paint out the last view.
+        opening_rate = SILENT_OPENING_RATE if music.resting else OPENING_RATE
+        needed = max(
+            opening_rate * min(self.opening_coats / 2, 1) ** 0.5,
+            GLIDE_RATE * min(self.settling_coats / 2, 1) ** 0.5 * pulse,
+        )
+        rates[BIG] += max(needed - rates[BIG].sum(), 0) * np.array([0.35, 0.65])
+
+        coats = rates * seconds
+        self.opening_coats = max(self.opening_coats - coats[BIG].sum(), 0.0)
+        self.settling_coats = max(self.settling_coats - coats[BIG].sum(), 0.0)
+        abandon = min(music.loudness + 0.3 * music.onset, 1)
+        return Dose(coats, max(pace, 2 * needed / FULL_RATE), abandon, 0 if needed else self.hush)
+
+    def _to_music(self, scene: Scene, pace: float, pulse: float) -> Floats:
+        music = scene.music
+        shares = np.array([0.1 + 1.4 * music.bass**2 + 0.5 * music.onset, 0.2 + music.middle**2])
+        rates = np.zeros(len(SIZES))
+        # Soft music has its paint laid by the fine brush.
+        boldly = np.interp(music.loudness, BOLD_LOUDNESS, [0.03, 1])
+        rates[BIG] = FULL_RATE * pace * boldly * shares / shares.sum()
+        treble = TREBLE_RATE * music.treble**2 * music.loudness
+        rates[FINE] = LEAST_FINE_RATE + HUSH_RATE * self.hush**2 * pulse + treble
+        rates[FINE] += FINE_SHARE * FULL_RATE * pace * (1 - boldly)
+        rates[DETAIL] = DETAIL_RATE * (0.4 + 4 * self.hush**2) * pulse
+        rates[DETAIL] += MENDING * rates[BIG].sum()
+        return rates * scene.settings.energy
 
     def _at_rest(self, scene: Scene) -> Floats:
-        """Fine brushes finish the picture, slow down, and then only mend what drifting ones do."""
+        """Fine brushes finish the picture, and then only mend what drifting ones do."""
+        rate = RESTING_RATE * min(self.resolving_coats / 2, 1) ** 0.5
+        self.resolving_coats = max(self.resolving_coats - rate * scene.seconds, 0.0)
         rates = np.zeros(len(SIZES))
-        rates[DRIFT] = IDLE_COATS_PER_SECOND * scene.settings.idle
-        resolving = RESTING_COATS_PER_SECOND * np.clip(self.coats_unresolved, 0, 1) ** 0.5
-        self.coats_unresolved = max(self.coats_unresolved - resolving * scene.seconds, 0.0)
-        rates[FINE] = resolving + 5 * rates[DRIFT]
-        rates[DETAIL] = 0.4 * rates[FINE]
+        rates[DRIFT] = IDLE_RATE * scene.settings.idle
+        rates[FINE] = rate + 10 * rates[DRIFT]
+        rates[DETAIL] = 4 * rates[FINE]
         return rates
-
-
-def _to_music(scene: Scene, pace: float) -> Floats:
-    music = scene.music
-    shares = np.array([0.1 + music.bass**2 + 0.5 * music.onset, 0.25 + music.middle**2])
-    rates = np.zeros(len(SIZES))
-    rates[[BROAD, MEDIUM]] = FULL_COATS_PER_SECOND * pace * shares / shares.sum()
-    rates[FINE] = HUSH_COATS_PER_SECOND + FINE_COATS_PER_SECOND * music.treble * music.loudness
-    rates[DETAIL] = DETAIL_COATS_PER_SECOND * (1 + music.loudness)
-    return rates * scene.settings.energy

@@ -63,6 +63,7 @@ class Guides:
             height, width, channels = pixels.shape
             texture = self._textures[unit] = gl.texture((width, height), channels, pixels.tobytes())
             texture.repeat_x = texture.repeat_y = False
+        self._textures[Unit.COLOURS].build_mipmaps()
 
     def use(self) -> None:
         for unit, texture in self._textures.items():
