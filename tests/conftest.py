@@ -1,0 +1,53 @@
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from inner_landscapes import load_piece, train_piece
+from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+from inner_landscapes.paint.context import HeadlessContext
+from support import ROOT, landscape
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path.parent))
+
+
+@pytest.fixture(scope="session")
+def joy():
+    return load_piece("joy")
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The demo track as the analyser hears it."""
+    return np.concatenate(list(SoundFile(DEMO_TRACK).mono()))
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """The files of a piece trained with the defaults, beside its picture.png."""
+    folder = tmp_path_factory.mktemp("trained")
+    landscape().save(folder / "picture.png")
+    return train_piece(folder / "picture.png", folder / "sun.toml")
+
+
+@pytest.fixture(scope="session")
+def sun(trained):
+    return load_piece(trained.preset)
+
+
+@pytest.fixture
+def gl():
+    with closing(HeadlessContext()) as context, context.current() as current:
+        yield current
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "pieces").is_dir():
+        pytest.skip("needs the source paintings and recordings in ../shared")
+    return folder

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+
+from inner_landscapes import LandscapeError, Painter, Run
+from inner_landscapes.audio.mel import RATE
+from support import SMALL, difference, paint
+
+STYLES = pytest.mark.parametrize("style", ["brush", "classic"])
+
+
+def sun_size(frame):
+    """The width and height of the red disc."""
+    red = frame.astype(int) @ [1, -1, -1] > 70
+    return [(red.sum(axis) > 3).sum() for axis in (0, 1)]
+
+
+@STYLES
+def test_the_same_seed_gives_the_same_frames_and_another_does_not(joy, demo, style):
+    piece, sound = joy.changed(style=style), demo[28 * RATE : 30 * RATE]
+    frames = paint(piece, sound)
+    np.testing.assert_array_equal(paint(piece, sound), frames)
+    assert difference(paint(piece, sound, Run(SMALL.size, seed=1))[-1], frames[-1]) > 2
+
+
+@STYLES
+def test_a_saved_painting_goes_on_identically_in_a_new_engine(joy, demo, tmp_path, style):
+    piece = joy.changed(style=style)
+    before, after = np.split(demo[12 * RATE : 24 * RATE], [5 * RATE + 123])
+    with Painter(piece, SMALL) as first:
+        list(first.feed(before))
+        np.savez(tmp_path / "state.npz", **first.save())
+        expected = list(first.feed(after))
+    with Painter(piece, SMALL) as second:
+        second.restore(np.load(tmp_path / "state.npz"))
+        np.testing.assert_array_equal(list(second.feed(after)), expected)
+
+
+def test_frames_do_not_depend_on_block_size_or_on_another_open_painter(joy, demo):
+    sound = np.repeat(demo[28 * RATE : 29 * RATE], 2)
+    with Painter(joy, SMALL, rate=44_100) as one, Painter(joy, SMALL, rate=44_100) as other:
+        whole = list(one.feed(sound, last=True))
+        pieces = [frame for block in np.array_split(sound, 97) for frame in other.feed(block)]
+        pieces += other.feed(np.zeros(0), last=True)
+    assert len(whole) == 30
+    np.testing.assert_array_equal(pieces, whole)
+
+
+@STYLES
+def test_the_canvas_starts_blank_and_is_never_cleared(joy, demo, style):
+    covered = (paint(joy.changed(style=style), demo[: 4 * RATE]).max(axis=-1) > 0).mean(axis=(1, 2))
+    assert covered[0] < 0.5
+    assert covered[-1] > 0.98
+    assert np.diff(covered).min() > -0.002
+
+
+@pytest.mark.parametrize("framing", ["fill", "fit"])
+@pytest.mark.parametrize("size", [(400, 200), (200, 400)])
+def test_a_picture_is_never_stretched(sun, demo, size, framing):
+    frame = paint(sun.changed(framing=framing, zoom=1), demo[: 7 * RATE], Run(size))[-1]
+    scale = (max if framing == "fill" else min)(size[0] / 480, size[1] / 360)
+    assert sun_size(frame) == pytest.approx([90 * scale] * 2, rel=0.12)
+    assert frame[:4, :4].any() == (framing == "fill")
+
+
+def test_zoom_closes_in_by_the_checkpoints_crop(sun, demo):
+    wide, close = (paint(sun.changed(zoom=level), demo[: 7 * RATE])[-1] for level in (1, 3))
+    assert sun_size(close)[0] / sun_size(wide)[0] == pytest.approx(512 / 300, rel=0.08)
+
+
+def test_the_focus_moves_the_view_and_the_tint_colours_it(sun, demo):
+    frame = paint(sun.changed(focus=(0, 0.5), zoom=1, tint=(1, 0, 0)), demo[: 5 * RATE])[-1]
+    reddest = frame[100:156, :, 0].mean(axis=0) > 210
+    assert np.flatnonzero(reddest).mean() == pytest.approx(256 * 240 / 360, abs=8)
+    assert frame[..., 1:].mean() < 3
+
+
+def test_samples_that_are_not_numbers_do_no_harm(joy, demo):
+    clean = demo[: 2 * RATE].copy()
+    clean[1000:1003] = 0
+    spoilt = clean.copy()
+    spoilt[1000:1003] = np.nan, np.inf, -np.inf
+    np.testing.assert_array_equal(paint(joy, spoilt), paint(joy, clean))
+
+
+@pytest.mark.parametrize("samples", [np.zeros(9, np.int16), np.zeros((2, 5000))])
+def test_samples_that_would_be_misread_are_refused(joy, samples):
+    with Painter(joy, SMALL) as painter, pytest.raises(LandscapeError, match="Samples cannot"):
+        painter.feed(samples)
+
+
+def test_a_fractional_frame_rate_does_not_drift_in_thirty_days():
+    assert Run(fps=30_000 / 1001).samples_by(30_000 * 2600) == 1001 * 2600 * RATE

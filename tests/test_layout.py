@@ -1,0 +1,61 @@
+"""Imports point one way: commands, drivers, the engine, parts."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from support import ROOT
+
+LAYERS = [
+    {"arrays", "errors", "files", "progress", "settings", "state", "view"},
+    {"audio"},
+    {"network", "paint", "piece"},
+    {"control", "engine", "output"},
+    {"live", "offline", "painter"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+SOURCES = sorted(path.relative_to(ROOT / "realtime") for path in (ROOT / "realtime").rglob("*.py"))
+
+
+def layer_of(name):
+    return next(index for index, layer in enumerate(LAYERS) if name in layer)
+
+
+def imports_of(source):
+    """The names of the project's top-level parts, and of the libraries, that a file imports."""
+    parts, libraries = set(), set()
+    for node in ast.walk(ast.parse((ROOT / "realtime" / source).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            libraries |= {alias.name.split(".")[0] for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names = {node.module.split(".")[0]} if node.module else {a.name for a in node.names}
+            if node.level == 0:
+                libraries |= names
+            elif node.level == len(source.parts):
+                parts |= names
+    return parts, libraries
+
+
+def test_no_part_imports_one_above_it_and_only_the_network_imports_torch():
+    for source in SOURCES:
+        home = source.parts[0].removesuffix(".py")
+        parts, libraries = imports_of(source)
+        assert all(layer_of(part) <= layer_of(home) for part in parts), source
+        assert "torch" not in libraries or home == "network", source
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("cli.main", {"torch", "numpy", "av", "moderngl", "pydantic"}),
+        ("engine", {"av", "glfw", "sounddevice", "librosa"}),
+        ("offline", {"glfw", "sounddevice", "librosa"}),
+    ],
+)
+def test_an_import_pulls_in_only_what_it_needs(module, unwanted):
+    program = f"import sys, inner_landscapes.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not unwanted & set(loaded)
