@@ -16,32 +16,32 @@ from inner_landscapes.control.presets import read_preset
 ROOT = Path(__file__).parents[1]
 HELLAND = "by Tanner Helland, CC BY 4.0, https://github.com/tannerhelland/free-music"
 
-# The view's side at zoom levels 2 and 3 out of 512, then the picture and the music.
-PIECES = {
+# The view's side at zoom levels 2 and 3 out of 512, and the strength of the grade.
+LOOKS = {
+    "joy": (406, 300, 0.85),
+    "calm": (440, 368, 1.0),
+    "anxiety": (430, 350, 1.1),
+    "nostalgia": (420, 330, 0.8),
+    "grief": (470, 425, 1.0),
+}
+CREDITS = {
     "joy": (
-        (406, 300),
         "Vincent van Gogh, Wheat Field with Cypresses (1889)",
         "Brahms, Hungarian Dance No. 5, played by the U.S. Army Strings, public domain",
     ),
-    "calm": ((440, 368), "Vincent van Gogh, Self-Portrait (1889)", f"Faith (Love Remix) {HELLAND}"),
-    "anxiety": ((420, 330), "Edvard Munch, The Scream (1893)", f"Reign of Anarchy {HELLAND}"),
-    "nostalgia": (
-        (420, 330),
-        "Leonardo da Vinci, Mona Lisa (c. 1503-1519)",
-        f"Leaving Millie (live piano) {HELLAND}",
-    ),
-    "grief": (
-        (440, 370),
-        "Vincent van Gogh, Starry Night over the Rhône (1888)",
-        f"Hidden Tears {HELLAND}",
-    ),
+    "calm": ("Vincent van Gogh, Self-Portrait (1889)", f"Faith (Love Remix) {HELLAND}"),
+    "anxiety": ("Edvard Munch, The Scream (1893)", f"Reign of Anarchy {HELLAND}"),
+    "nostalgia": ("Leonardo da Vinci, Mona Lisa (c. 1503-1519)", f"Leaving Millie {HELLAND}"),
+    "grief": ("Vincent van Gogh, Starry Night over the Rhône (1888)", f"Hidden Tears {HELLAND}"),
 }
 
 
 def main(folder: str, *names: str) -> None:
-    for name in names or PIECES:
-        (middle, close), picture, music = PIECES[name]
+    for name in names or LOOKS:
+        middle, close, grade = LOOKS[name]
+        picture, music = CREDITS[name]
         recipe = Recipe(
+            grade_strength=grade,
             crops=(1, middle / 512, close / 512),
             focus=read_preset(ROOT / f"presets/{name}.toml").settings.focus,
             steps=3000,

@@ -10,8 +10,8 @@ from .profile import LEVEL_PERCENTILES
 MEMORY_TICKS = 60 * TICKS_PER_SECOND
 SETTLE_TICKS = 2 * TICKS_PER_SECOND
 REST_TICKS = 2 * TICKS_PER_SECOND  # after a rest this long, the next sound is a new song
-OPENING_TICKS = 10 * TICKS_PER_SECOND
-HUSH_DB = (-35.0, -33.0, -27.0, -24.0)  # an opening between these levels may be a hush
+OPENING_TICKS = 12 * TICKS_PER_SECOND
+HUSH_DB = (-35.0, -33.0, -25.0, -19.0)  # an opening between these levels may be a hush
 FADER_TICKS = 8 * TICKS_PER_SECOND
 FADER_DB = 22.0  # all of FADER_TICKS this far under the loud level: the input was turned down
 HALF_SPAN_DB = (2.0, 12.0)  # from the usual level to the quiet or the loud one

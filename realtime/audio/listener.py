@@ -13,7 +13,7 @@ from .mel import RATE, SILENCE_DB, Analyser, Tick, log_power, normalise
 from .profile import SongProfile
 from .zoom import ZoomLevel, ZoomSignal
 
-ONSET_RISE_DB = (3.0, 12.0)  # a band's rise over its envelope, for the least and the full onset
+ONSET_RISE_DB = (2.5, 10.0)  # a band's rise over its envelope, for the least and the full onset
 ENVELOPE_FALL_DB_PER_SECOND = 45.0
 # A flash is two opposite changes of light. Holding each colour this long allows under six a second.
 COLOUR_HOLD_SECONDS = 0.18

@@ -20,10 +20,11 @@ from .worker import worker
 Quality = Literal["draft", "good", "master"]
 
 SUFFIXES = (".mp4", ".m4v", ".mov")
+# A fixed quantiser, because a rate factor saves its bits on fast texture: just the brushwork.
 X264_OPTIONS = {
     "draft": {"preset": "ultrafast", "crf": "25"},
-    "good": {"preset": "superfast", "crf": "17"},
-    "master": {"preset": "medium", "crf": "10"},
+    "good": {"preset": "superfast", "qp": "20", "bf": "0"},
+    "master": {"preset": "medium", "qp": "12"},
 }
 SOUND_BIT_RATE = 256_000
 BT709_MATRIX = 1  # FFmpeg's AVCOL_SPC_BT709

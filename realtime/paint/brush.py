@@ -4,6 +4,7 @@ A walker finds its whole path when it starts, so that the stroke can taper to wh
 The stroke then grows along that path at the music's pace.
 """
 
+from dataclasses import astuple
 from functools import lru_cache, partial
 
 import moderngl
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from .context import Pass, record
+from .context import UNDER, Cover, Pass, record
 from .dose import DRIFT, FINE, SIZES, Dosing
 from .marks import MARKS, bake_marks
 from .palette import load_paints
@@ -37,6 +38,7 @@ class Brush(Style):
         self._walk.set(regions=Unit.REGIONS, flow=Unit.FLOW, colours=Unit.COLOURS)
         self._draw = Pass(gl, "brush_stroke.vert", STROKE, fragment="brush_stroke.frag")
         self._draw.set(marks=Unit.MARKS, most_wet=MOST_WET)
+        self._ground = Cover(gl, "brush_ground.frag")
         self.dosing = Dosing()
         self.starts = Starts(guides.regions[..., 3])
         self.strokes = np.zeros(0, STROKE)  # those still growing
@@ -45,8 +47,8 @@ class Brush(Style):
 
     def walk(self, scene: Scene) -> Floats:
         settings = scene.settings
-        self._dose = self.dosing.dose(scene)
         self._subject = self._subject_of(scene.view)
+        self._dose = self.dosing.dose(scene, self._subject)
         by_size = [
             self.starts.for_size(scene, self._dose, self._subject, size)
             for size in range(len(SIZES))
@@ -78,6 +80,14 @@ class Brush(Style):
         grown[:, 0] = grown[:, 1]
         grown[:, 1] = np.minimum(grown[:, 0] + speeds[sizes] * scene.seconds, 1)
 
+        if self._dose.wash:
+            self._ground.draw(
+                UNDER,
+                colours=Unit.COLOURS,
+                view=astuple(scene.view),
+                tint=settings.tint,
+                share=self._dose.wash,
+            )
         self._marks.use(Unit.MARKS)
         self._draw.set(
             extent=scene.field.extent,
@@ -106,7 +116,8 @@ class Brush(Style):
             strokes[name] = self._paths[name]
         starts = self._starts_now
         boldness = starts["boldness"] * (1 - 0.5 * starts["detail"] ** 2)
-        amounts = boldness * (0.15 + 0.85 * self._dose.abandon) * scene.settings.broken_colour
+        abandon = np.where(self._new_sizes == DRIFT, 1, self._dose.abandon)
+        amounts = boldness * (0.15 + 0.85 * abandon) * scene.settings.broken_colour
         along = colours.reshape(TASTES, count, 3)
         strokes["colour"], strokes["streak"] = load_paints(
             along, amounts, self._subject.contrast, random

@@ -56,22 +56,19 @@ class Canvas(Stateful):
         largest = gl.info["GL_MAX_TEXTURE_SIZE"]
         if max(size) > largest:
             raise LandscapeError(f"This graphics driver allows sides up to {largest}. Use less.")
-        self._gl = gl
         self.size = size
         self.texture = gl.texture(size, 4, dtype="nu2")
         self.texture.repeat_x = self.texture.repeat_y = False
         self._target = gl.framebuffer(self.texture)
-        self._target.clear(0, 0, 0, 1)
+        self._target.clear(0, 0, 0, 0)
 
     def use(self, field: Field) -> None:
-        """Send premultiplied strokes to `field`."""
+        """Send strokes to `field`."""
         self._target.viewport = field.viewport
         self._target.use()
-        self._gl.enable(moderngl.BLEND)
-        self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
 
     def read(self) -> Pixels:
-        """[height, width, 4]. Drivers read RGBA several times faster than RGB."""
+        """[height, width, 4], whose RGB is the painting on black. RGBA reads several times faster."""
         pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
         self._target.read_into(pixels, viewport=(0, 0, *self.size), components=4)
         return pixels

@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 from ..errors import LandscapeError
 
 GL_VERSION = 330
+# Blend factors for premultiplied paint.
+OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+UNDER = moderngl.ONE_MINUS_DST_ALPHA, moderngl.ONE
 NO_GL_REMEDY = "Update the graphics driver, or on Debian or Ubuntu install libegl1 and libgl1."
 
 
@@ -68,6 +71,7 @@ class Pass:
         gives: np.dtype[np.void] | None = None,
     ) -> None:
         """With `fragment`, `draw` makes a strip a record. With `gives`, `transform` a record."""
+        self._gl = gl
         self._gives = gives
         self._program = gl.program(
             vertex_shader=shader_source(vertex),
@@ -101,6 +105,7 @@ class Pass:
     def draw(self, records: NDArray[np.void], vertices: int) -> None:
         if len(records):
             self._upload(records)
+            _blend(self._gl, OVER)
             self._array.render(moderngl.TRIANGLE_STRIP, vertices=vertices, instances=len(records))
 
     def _upload(self, records: NDArray[np.void]) -> None:
@@ -116,15 +121,21 @@ class Cover:
         self._program = gl.program(shader_source("cover.vert"), shader_source(fragment))
         self._array = gl.vertex_array(self._program, [])
 
-    def draw(self, **uniforms: object) -> None:
+    def draw(self, blend: tuple[int, int] | None = None, **uniforms: object) -> None:
         set_uniforms(self._program, **uniforms)
-        self._gl.disable(moderngl.BLEND)
+        _blend(self._gl, blend)
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=4)
 
 
 def record(**widths: int) -> np.dtype[np.void]:
     """A record of 32-bit floats: `record(place=2, width=1)`."""
     return np.dtype([(name, "f4", () if n == 1 else (n,)) for name, n in widths.items()])
+
+
+def _blend(gl: moderngl.Context, factors: tuple[int, int] | None) -> None:
+    gl.enable_only(moderngl.BLEND if factors else moderngl.NOTHING)
+    if factors:
+        gl.blend_func = factors
 
 
 def _names(dtype: np.dtype[np.void] | None) -> Sequence[str]:

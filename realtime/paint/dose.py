@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..state import Stateful
 from .scene import Scene
+from .subject import Subject
 
 
 @dataclass(frozen=True)
@@ -31,35 +32,38 @@ BIG = [BROAD, MEDIUM]
 SIZES = (
     Size(width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
     Size(width=22, length=110, joints=9, speed=7.5, crawl=0.04, boldness=0.75),
-    Size(width=14, length=240, joints=12, speed=0.4, crawl=1.0, boldness=0.6),
+    Size(width=30, length=380, joints=12, speed=0.4, crawl=1.0, boldness=1.0),
     Size(width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
     Size(width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
 )
 
 # Paint is counted in coats: strokes whose full bounds add up to the field's area. Strokes taper
 # and stop short, so a coat hides about two fifths of what is under it. These are coats a second.
-FULL_RATE = 23.0
+FULL_RATE = 29.0
 TREBLE_RATE = 1.0
 LEAST_FINE_RATE = 0.15
 HUSH_RATE = 0.9
 DETAIL_RATE = 1.0  # where there is the most detail
 RESTING_RATE = 1.0
-IDLE_RATE = 0.02
-GLIDE_RATE = 2.0
-OPENING_RATE = 4.0
-SILENT_OPENING_RATE = 0.9
+IDLE_RATE = 0.06
+GLIDE_RATE = 2.6
+OPENING_RATE = 2.6
+SILENT_OPENING_RATE = 1.0
 
-OPENING_COATS = 7.0
+OPENING_COATS = 6.0
+WASH_COATS = 3.5  # the last of those, during which a wash fills their gaps
 SETTLING_COATS = 5.0  # after a glide
 RESOLVING_COATS = 14.0  # after the music
 HUSH_SECONDS = 1.2  # for a quiet passage to count as a hush, not a gap between beats
 BOLD_LOUDNESS = (0.3, 0.62)
 FINE_SHARE = 0.6  # of the paint that it takes over, since small strokes cost more
 MENDING = 0.09  # coats of detail for each coat of the big brushes
+STRONG_EASE = 0.22
+NEEDED_PACE = 0.2  # at which strokes grow that the music did not ask for
 PACE_POWER = 2.7
 PACE_GAIN = 1.25
-MOST_PACE = 1.25  # which bounds what the loudest frame costs
-BURST = 0.8
+MOST_PACE = 1.2  # which bounds what the loudest frame costs
+BURST = 0.55
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class Dose:
     pace: float  # 0 in silence, about 1 when loud, more on an onset
     abandon: float  # 0..1: how far strokes may depart from the picture
     hush: float  # 0..1: how long it has been quiet
+    wash: float  # the share of the bare canvas to wash in
 
 
 class Dosing(Stateful):
@@ -83,7 +88,7 @@ class Dosing(Stateful):
         self.hush = 0.0
         self.zoom = -1.0
 
-    def dose(self, scene: Scene) -> Dose:
+    def dose(self, scene: Scene, subject: Subject) -> Dose:
         music, seconds = scene.music, scene.seconds
         gliding = self.zoom not in (-1, scene.zoom)
         self.zoom = scene.zoom
@@ -92,27 +97,38 @@ class Dosing(Stateful):
         if gliding or not music.resting:
             self.resolving_coats = RESOLVING_COATS
 
-        urge = music.loudness**PACE_POWER * (1 + BURST * scene.settings.burst * music.onset)
-        pace = MOST_PACE * float(np.tanh(PACE_GAIN * urge / MOST_PACE))
+        pace = MOST_PACE * float(np.tanh(PACE_GAIN * music.loudness**PACE_POWER / MOST_PACE))
+        pace *= 1 + BURST * scene.settings.burst * music.onset
         # Even the work that is not the music's own falls on its louder moments.
         pulse = 0.45 + 2.5 * min(music.loudness, 0.5)
         rates = self._at_rest(scene) if music.resting else self._to_music(scene, pace, pulse)
+        if not music.resting:  # in a strong picture, less paint makes as much motion
+            rates *= 1 - STRONG_EASE * subject.contrast**2
         # A hush comes on slowly, and goes as fast as big brushes undo its work.
         change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
         self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
-        # However quiet it is, big brushes must cover a blank canvas, or paint out the last view.
-        opening_rate = SILENT_OPENING_RATE if music.resting else OPENING_RATE
-        needed = max(
-            opening_rate * min(self.opening_coats / 2, 1) ** 0.5,
-            GLIDE_RATE * min(self.settling_coats / 2, 1) ** 0.5 * pulse,
-        )
+        needed = self._rate_needed(music.resting, pulse)
         rates[BIG] += max(needed - rates[BIG].sum(), 0) * np.array([0.35, 0.65])
+        rates[FINE:] *= 1 - self.opening_coats / OPENING_COATS  # a painter starts with the broad
 
         coats = rates * seconds
-        self.opening_coats = max(self.opening_coats - coats[BIG].sum(), 0.0)
-        self.settling_coats = max(self.settling_coats - coats[BIG].sum(), 0.0)
-        abandon = min(music.loudness + 0.3 * music.onset, 1)
-        return Dose(coats, max(pace, 2 * needed / FULL_RATE), abandon, 0 if needed else self.hush)
+        laid = coats[BIG].sum()
+        washing = 0 < self.opening_coats < max(WASH_COATS, laid)
+        wash = min(laid / self.opening_coats, 1) if washing else 0.0
+        self.opening_coats = max(self.opening_coats - laid, 0.0)
+        self.settling_coats = max(self.settling_coats - laid, 0.0)
+        return Dose(
+            coats=coats,
+            pace=max(pace, NEEDED_PACE * min(needed, 1)),
+            abandon=min(music.loudness + 0.3 * music.onset, 1),
+            hush=0 if needed else self.hush,
+            wash=wash,
+        )
+
+    def _rate_needed(self, resting: bool, pulse: float) -> float:
+        """However quiet it is, big brushes must cover a blank canvas, or paint out a past view."""
+        opening = (SILENT_OPENING_RATE if resting else OPENING_RATE) * _easing(self.opening_coats)
+        return max(opening, GLIDE_RATE * pulse * _easing(self.settling_coats))
 
     def _to_music(self, scene: Scene, pace: float, pulse: float) -> Floats:
         music = scene.music
@@ -130,10 +146,15 @@ class Dosing(Stateful):
 
     def _at_rest(self, scene: Scene) -> Floats:
         """Fine brushes finish the picture, and then only mend what drifting ones do."""
-        rate = RESTING_RATE * min(self.resolving_coats / 2, 1) ** 0.5
+        rate = RESTING_RATE * _easing(self.resolving_coats)
         self.resolving_coats = max(self.resolving_coats - rate * scene.seconds, 0.0)
         rates = np.zeros(len(SIZES))
         rates[DRIFT] = IDLE_RATE * scene.settings.idle
-        rates[FINE] = rate + 10 * rates[DRIFT]
+        rates[FINE] = rate + 5 * rates[DRIFT]
         rates[DETAIL] = 4 * rates[FINE]
         return rates
+
+
+def _easing(coats_owed: float) -> float:
+    """Slows over the last two coats, and still finishes them."""
+    return float(min(coats_owed / 2, 1) ** 0.5)

@@ -1,5 +1,7 @@
 """Where brush walkers start: evenly over the field, but more and finer where there is detail."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,9 +15,8 @@ from .subject import Subject
 
 START = record(place=2, width=1, length=1, boldness=1, detail=1)
 
-# Roberts' R3 sequence: each start falls far from the recent ones, so that a coat leaves few gaps.
-# The third coordinate decides which starts are kept, and thins them as evenly.
-R3 = 1.2207440846057596 ** -np.arange(1.0, 4.0)
+SEQUENCE_LENGTH = 54_000  # a product of powers of 2, 3 and 5, so that each lap is even
+LAP_SHIFT = np.array([0.7548776662, 0.5698402910, 0.6180339887])  # irrational: no lap repeats
 OVERHANG = 0.02  # of the field: starts past its edges cover the border as well as the rest
 FOCUS_RADIUS = 0.11  # of the picture
 MOST_CROWDING = 4.0  # times as many starts in detail as in the open
@@ -30,7 +31,7 @@ class Starts(Stateful):
     def __init__(self, detail: Pixels) -> None:
         self._detail = detail
         self.owed = np.zeros(len(SIZES))  # the fraction of a stroke that each size carries over
-        self.cursors = np.zeros((len(SIZES), 3))
+        self.cursors = np.zeros(len(SIZES), np.int64)
 
     def for_size(self, scene: Scene, dose: Dose, subject: Subject, index: int) -> NDArray[np.void]:
         """This frame's new walkers for one of the brushes."""
@@ -44,12 +45,13 @@ class Starts(Stateful):
         self.owed[index] += crowding * dose.coats[index] * REFERENCE_SIDE**2 / (width * length)
         tries = int(self.owed[index])
         self.owed[index] -= tries
-        sequence = (self.cursors[index] + R3 * np.arange(tries + 1)[:, None]) % 1
-        self.cursors[index] = sequence[-1]
+        laps, within = np.divmod(self.cursors[index] + np.arange(tries), SEQUENCE_LENGTH)
+        self.cursors[index] += tries
+        shifted = _halton()[within] + (laps[:, None] + index) * LAP_SHIFT
+        sequence = shifted - np.floor(shifted)
 
-        shares = sequence[:-1, :2] * (1 + 2 * OVERHANG) - OVERHANG
-        # The shake hides the sequence's lattice.
-        places = shares * scene.field.extent + random.normal(0, width / 2, (tries, 2))
+        shares = sequence[:, :2] * (1 + 2 * OVERHANG) - OVERHANG
+        places = shares * scene.field.extent
         detail, nearness = self._detail_at(scene, places / scene.field.extent)
         detailed = np.clip(detail * 1.8 - 0.8, 0, 1)
         shrink = detailed * min(4 * size.boldness, 1)
@@ -59,7 +61,7 @@ class Starts(Stateful):
         else:  # the others leave it the detail at the focus, and in a hush all the rest
             shyness = SHYNESS * detailed * np.maximum(nearness, dose.hush)
             odds = scale**-1.35 / crowding * (1 - shyness)
-        kept = sequence[:-1, 2] < odds
+        kept = sequence[:, 2] < odds
 
         starts = np.empty(kept.sum(), START)
         starts["place"] = places[kept]
@@ -78,3 +80,17 @@ class Starts(Stateful):
         nearness = np.exp(-0.5 * (across**2 + down**2) / FOCUS_RADIUS**2)
         detail: Floats = self._detail[rows, columns] / 255 * (0.7 + 0.7 * nearness) + 0.2 * nearness
         return np.minimum(detail, 1), nearness
+
+
+@cache
+def _halton() -> Floats:
+    """Points [SEQUENCE_LENGTH, 3] that each fall far from the recent ones, so a coat leaves few
+    gaps. The third coordinate decides which starts are kept, and thins them without stripes.
+    """
+    columns = []
+    for base in (2, 3, 5):
+        column = np.zeros(1)
+        while len(column) < SEQUENCE_LENGTH:
+            column = (column + np.arange(base)[:, None] / (base * len(column))).ravel()
+        columns.append(column[:SEQUENCE_LENGTH])
+    return np.stack(columns, axis=1)

@@ -1,0 +1,17 @@
+#version 330 core
+// A thin wash of the picture's colours. It is blended under the strokes, into their gaps.
+
+uniform sampler2D u_colours;
+uniform vec4 u_view;
+uniform vec3 u_tint;
+uniform float u_share;  // of what is still bare
+
+in vec2 v_share;
+out vec4 f_paint;
+
+const float DEPTH = 0.88;  // a gap lies in the shadow of the paint around it
+
+void main() {
+    vec3 colour = textureLod(u_colours, u_view.xy + v_share * u_view.zw, 0.0).rgb;
+    f_paint = vec4(min(colour * u_tint, 1.0) * DEPTH, 1.0) * u_share;
+}
