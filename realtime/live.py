@@ -13,6 +13,10 @@ from .engine import Engine
 from .output.window import Window
 from .piece import Piece, Run
 
+# A frame rate that the machine cannot reach keeps its pace, but only down to this. Below it, more
+# paint in each frame would make the frames slower still.
+LONGEST_FRAME_SECONDS = 1 / 30
+
 
 class Source(Protocol):
     """Sound that arrives in its own time."""
@@ -48,13 +52,14 @@ def play(piece: Piece, run: Run, source: Source, window: Window, seconds: float 
 
     report = Report()
     period = 1 / float(run.fps)
+    frames = 1.0
     source.start()
     began = due = time.monotonic()
     with suppress(KeyboardInterrupt):
         while window.is_open and (seconds is None or report.seconds < seconds):
             if (samples := source.read()) is None:
                 break
-            music = engine.step(samples, piece.settings)
+            music = engine.step(samples, piece.settings, frames)
             window.show(engine.canvas)
 
             due += period
@@ -62,7 +67,9 @@ def play(piece: Piece, run: Run, source: Source, window: Window, seconds: float 
             report.frames += 1
             report.late_frames += now > due
             report.music_seconds += 0 if music.resting else len(samples) / RATE
-            if now > due + period:  # after a stall, go on from here: no burst of catching up
+            frames = 1.0
+            if now > due + period:  # go on from here: no burst of catching up
+                frames += min(now - due, max(LONGEST_FRAME_SECONDS - period, 0)) / period
                 due = now
             time.sleep(max(due - now, 0))
             report.seconds = time.monotonic() - began

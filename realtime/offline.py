@@ -9,13 +9,15 @@ from pathlib import Path
 from .audio.file import DEMO_TRACK, SoundFile
 from .audio.resample import Tape
 from .engine import Engine
-from .errors import LandscapeError
+from .errors import LandscapeError, check_range
 from .files import check_spares, check_writable
 from .output.frames import check_frames_folder, frame_writer
 from .output.video import SUFFIXES, X264_OPTIONS, Quality, sound_rate_for, video_writer
 from .paint.context import HeadlessContext
 from .piece import Piece, Run
 from .progress import Progress, unwatched
+
+LATEST_SECONDS = 1_000_000
 
 
 def render(
@@ -40,18 +42,19 @@ def render(
     run = run or Run()
     sound = SoundFile(Path(song), channels)
     video, frames = (None if name is None else Path(name) for name in (video, frames))
-    _check_outputs(sound, video, frames, quality, force)
+    check_outputs(sound, video, frames, quality, force)
     first, last = _frame_span(start, end, run)
     stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
     expected = min(last, stated) - first
     rate = sound_rate_for(sound.rate)
-    heard, soundtrack = Tape(sound.mono()), Tape(sound.stereo(rate))
+    heard, soundtrack = Tape(sound.mono()), Tape(sound.stereo(rate) if video else [])
 
     with ExitStack() as stack:
         context = stack.enter_context(closing(HeadlessContext()))
         engine = Engine(stack.enter_context(context.current()), piece.checkpoint, run)
-        to_video = video and stack.enter_context(video_writer(video, run, rate, quality))
+        # In this order the video, which can still fail as it closes, is finished first.
         to_frames = frames and stack.enter_context(frame_writer(frames))
+        to_video = video and stack.enter_context(video_writer(video, run, rate, quality))
         done = 0
         for frame in count():
             samples = heard.read_to(run.samples_by(frame + 1))
@@ -75,10 +78,11 @@ def render(
             raise LandscapeError(
                 f"{sound.path} ends at {frame / float(run.fps):.1f} s. Give an earlier --start."
             )
+        check_outputs(sound, video, frames, quality, force)  # again: a render can take hours
     return done
 
 
-def _check_outputs(
+def check_outputs(
     sound: SoundFile, video: Path | None, frames: Path | None, quality: Quality, force: bool
 ) -> None:
     if video is None and frames is None:
@@ -95,10 +99,9 @@ def _check_outputs(
 
 
 def _frame_span(start: float, end: float | None, run: Run) -> tuple[int, float]:
-    if not 0 <= start < math.inf:
-        raise LandscapeError(f"--start cannot be {start:g}. It takes seconds from 0.")
+    check_range("--start", start, (0, LATEST_SECONDS))
     first = round(start * run.fps)
-    if end is None or end == math.inf:
+    if end is None or end > LATEST_SECONDS:
         return first, math.inf
     if not end > start:
         raise LandscapeError(f"--end cannot be {end:g}. Make it later than --start, {start:g}.")

@@ -10,26 +10,26 @@ from .arrays import Floats, Pixels
 from .audio.mel import RATE
 from .audio.resample import Downmix
 from .engine import Engine
-from .errors import LandscapeError
+from .errors import LandscapeError, check_range
 from .paint.context import HeadlessContext
 from .piece import Piece, Run
 from .state import State, Stateful
 
 MOST_CHANNELS = 64
+RATES = (1000, 768_000)
 
 
 class Painter(Stateful):
     """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
 
-    remembers = ("engine", "frames", "waiting")
+    remembers = ("engine", "downmix", "frames", "waiting")
 
-    def __init__(self, piece: Piece, run: Run | None = None, *, rate: float = RATE) -> None:
+    def __init__(self, piece: Piece, run: Run | None = None, *, rate: int = RATE) -> None:
         """`rate` is that of the samples that you will feed."""
-        if not rate > 0:
-            raise LandscapeError(f"The sample rate cannot be {rate}. Give samples a second.")
+        check_range("The sample rate", rate, RATES)
         self.settings = piece.settings
         self._run = run or Run()
-        self._downmix = Downmix(rate)
+        self.downmix = Downmix(rate)
         self._context = HeadlessContext()
         with self._context.current() as gl:
             self.engine = Engine(gl, piece.checkpoint, self._run)
@@ -49,7 +49,7 @@ class Painter(Stateful):
             raise LandscapeError(
                 f"Samples cannot have the shape {block.shape}. Give [samples, channels]."
             )
-        self.waiting = np.concatenate([self.waiting, self._downmix(block, last=last)])
+        self.waiting = np.concatenate([self.waiting, self.downmix(block, last=last)])
         return self._paint_waiting(last)
 
     def save(self) -> State:

@@ -70,6 +70,7 @@ void main() {
     // The two paints lie in uneven bands, which the hairs drag into each other.
     float bands = noise(vec2(along * 2.2, lane * bristles * 0.55 + 200.0), seed);
     float strands = noise(vec2(along * 3.0, lane * bristles * 1.5 + 300.0), seed);
-    float streak = smoothstep(0.36, 0.64, 0.5 * bands + 0.33 * strands + 0.14 * hairs + 0.03 * grain);
+    float mixed = 0.5 * bands + 0.33 * strands + 0.14 * hairs + 0.03 * grain;
+    float streak = smoothstep(0.36, 0.64, mixed);
     f_mark = vec4(coverage, facing * 0.5 + 0.5, streak);
 }

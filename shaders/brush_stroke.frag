@@ -16,6 +16,8 @@ out vec4 f_paint;
 // The growing end is not a straight cut: the middle bristles lead, and the paint fades in.
 const float RAGGED = 0.68;
 const float FADE = 1.0 - RAGGED;
+const float MIP_BIAS = 0.4;  // the nearest level can be too fine, and bristles stair-step
+const float ENDS = 0.04;     // of the stroke: a small mark is blurred right up to its ends
 const float SHADE = 0.26;
 const float SHEEN = 0.06;  // by which even black paint shows its ridges
 const float GLOSS = 0.16;
@@ -23,11 +25,12 @@ const float GLOSS = 0.16;
 void main() {
     float along = v_on_mark.x;
     float across = v_on_mark.y;
-    vec4 mark = texture(u_marks, vec3(along, across / 2.0 + 0.5, v_colour.a));
+    vec4 mark = texture(u_marks, vec3(along, across / 2.0 + 0.5, v_colour.a), MIP_BIAS);
     float streak = mark.a;
     float middle = max(1.0 - across * across, 0.0);
 
     float edge = clamp((1.0 - abs(across)) * v_streak.a + 0.5, 0.0, 1.0);
+    edge *= min(min(along, 1.0 - along) / ENDS, 1.0);
     float feather = mix(1.0, middle * min(8.0 * along * (1.0 - along), 1.0), u_softness);
     float full = mark.r * edge * feather * u_opacity;
     float lag = RAGGED * (1.0 - 0.55 * middle - 0.45 * streak);
@@ -37,6 +40,7 @@ void main() {
     float lit = dot(mark.gb * 2.0 - 1.0, v_light);
     float glint = max(lit, 0.0);
     vec3 colour = mix(v_colour.rgb, v_streak.rgb, streak);
-    colour = colour + (SHADE * colour + SHEEN) * lit + GLOSS * glint * glint;
+    vec3 light = (SHADE * colour + SHEEN) * lit + GLOSS * glint * glint;
+    colour += min(light, 0.75 * (1.0 - colour));  // so that pale paint does not burn out
     f_paint = vec4(clamp(colour, 0.0, 1.0), 1.0) * alpha;
 }

@@ -43,7 +43,8 @@ void main() {
     vec2 fronts = a_grown * (1.0 + wet);
     // Joints stay where they are from frame to frame. Spare ones collapse, and draw nothing.
     float from = max(fronts.x - wet, 0.0);
-    float t = clamp((floor(from * joints) + float(gl_VertexID >> 1)) / joints, from, min(fronts.y, 1.0));
+    float joint = floor(from * joints) + float(gl_VertexID >> 1);
+    float t = clamp(joint / joints, from, min(fronts.y, 1.0));
     v_wet = (fronts - t) / wet;
 
     // The cubic through the four places, by Newton's forward differences.

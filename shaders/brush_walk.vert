@@ -59,10 +59,12 @@ void main() {
     float stride = a_length / float(2 * STEPS);
     float skew = SKEW * u_wander * freedom * gaussian_random(state);
     float curl = CURL * u_curl * a_boldness * signed_random(state);
-    float fall = u_fall * min(2.0 * a_boldness * a_boldness, 1.0) * mix(0.6, 1.0, uniform_random(state));
+    float weight = min(2.0 * a_boldness * a_boldness, 1.0);
+    float fall = u_fall * weight * mix(0.6, 1.0, uniform_random(state));
     vec3 loaded = colour_at(a_place);
 
-    vec2 forward = flow_at(a_place, mix(vec2(signed_random(state), signed_random(state)), DOWN, u_fall));
+    vec2 any_way = vec2(signed_random(state), signed_random(state));
+    vec2 forward = flow_at(a_place, mix(any_way, DOWN, u_fall));
     vec2 path[2 * STEPS + 1];
     path[STEPS] = a_place;
     vec2 reach;  // in steps, backwards and forwards
@@ -100,6 +102,8 @@ void main() {
 
     // Beside a contour the brush is pressed less, so that it does not spill over.
     vec2 aside = left_of(forward) * a_width / 2.0;
-    float spill = max(distance(colour_at(a_place + aside), loaded), distance(colour_at(a_place - aside), loaded));
+    float spill = max(
+        distance(colour_at(a_place + aside), loaded), distance(colour_at(a_place - aside), loaded)
+    );
     v_width = min(a_width * clamp(tolerance / (spill + 1e-3), 0.4, 1.0), STOUTEST * v_length);
 }

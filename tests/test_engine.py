@@ -22,17 +22,18 @@ def test_the_same_seed_gives_the_same_frames_and_another_does_not(joy, demo, sty
     assert difference(paint(piece, sound, Run(SMALL.size, seed=1))[-1], frames[-1]) > 2
 
 
-@STYLES
-def test_a_saved_painting_goes_on_identically_in_a_new_engine(joy, demo, tmp_path, style):
+@pytest.mark.parametrize(("style", "rate"), [("brush", RATE), ("classic", RATE), ("brush", 48_000)])
+def test_a_saved_painting_goes_on_identically_in_a_new_engine(joy, demo, tmp_path, style, rate):
     piece = joy.changed(style=style)
     before, after = np.split(demo[12 * RATE : 24 * RATE], [5 * RATE + 123])
-    with Painter(piece, SMALL) as first:
+    with Painter(piece, SMALL, rate=rate) as first:
         list(first.feed(before))
         np.savez(tmp_path / "state.npz", **first.save())
         expected = list(first.feed(after))
-    with Painter(piece, SMALL) as second:
+    with Painter(piece, SMALL, rate=rate) as second:
         second.restore(np.load(tmp_path / "state.npz"))
-        np.testing.assert_array_equal(list(second.feed(after)), expected)
+        frames = np.array(list(second.feed(after)), int)
+    assert np.abs(frames - expected).max() <= (rate != RATE)  # the resampler rounds differently
 
 
 def test_frames_do_not_depend_on_block_size_or_on_another_open_painter(joy, demo):
@@ -90,3 +91,12 @@ def test_samples_that_would_be_misread_are_refused(joy, samples):
 
 def test_a_fractional_frame_rate_does_not_drift_in_thirty_days():
     assert Run(fps=30_000 / 1001).samples_by(30_000 * 2600) == 1001 * 2600 * RATE
+
+
+def test_a_change_of_framing_or_tint_repaints_a_canvas_at_rest(sun):
+    with Painter(sun.changed(idle=0), Run((256, 128), fps=10)) as painter:
+        list(painter.feed(np.zeros(20 * RATE), last=True))
+        painter.settings = painter.settings.changed({"framing": "fit", "tint": (1, 1, 0)})
+        *_, frame = painter.feed(np.zeros(15 * RATE))
+    assert not frame[:, :40].any()
+    assert frame[..., 2].mean() < 5 < frame[..., 1].mean()

@@ -2,6 +2,8 @@
 
 import atexit
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -62,6 +64,17 @@ def choose(offered: list[Device], name: str | None, direction: Direction) -> Dev
     wanted = f"default sound {direction}" if name is None else f"sound {direction} named '{name}'"
     remedy = f"Choose from {names}." if offered else "None is connected."
     raise LandscapeError(f"There is no {wanted}. {remedy}")
+
+
+@contextmanager
+def opening(device: str, option: str) -> Iterator[None]:
+    try:
+        yield
+    except portaudio().PortAudioError as error:
+        raise LandscapeError(
+            f"{device} would not open ({error.args[0]}). "
+            f"Close whatever else has the device, or choose another with {option}."
+        ) from None
 
 
 def close_stream(stream: Any, writer: threading.Thread | None = None) -> None:

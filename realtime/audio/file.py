@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -14,6 +15,8 @@ from ..files import check_readable
 from .resample import Downmix, check_channels
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
+SURROUND_CHANNELS = 8
+GAP_SECONDS = (0.1, 600)  # a shorter one is jitter, and a longer one a clock that was reset
 
 
 class SoundFile:
@@ -21,6 +24,8 @@ class SoundFile:
 
     def __init__(self, path: Path, channels: Sequence[int] = ()) -> None:
         """The painter listens to `channels`, counted from 1; none means all."""
+        if path == Path("demo") and not path.is_file():
+            path = DEMO_TRACK
         check_readable(path, "sound")
         self.path = path
         with self._open() as container:
@@ -44,17 +49,26 @@ class SoundFile:
 
     def stereo(self, rate: int) -> Iterator[Floats]:
         """Blocks [samples, 2] for speakers and videos."""
-        if self._layout.nb_channels == 1:  # FFmpeg would take 3 dB off
-            return (block.repeat(2, axis=1) for block in self._blocks(self._layout, rate))
-        return self._blocks(av.AudioLayout("stereo"), rate)
+        count = self._layout.nb_channels
+        if count == 2 or (2 < count <= SURROUND_CHANNELS and not self._channels):
+            return self._blocks(av.AudioLayout("stereo"), rate)
+        # FFmpeg would take 3 dB off one channel, and knows no places for a multitrack's.
+        columns = [channel - 1 for channel in self._channels or range(1, count + 1)]
+        sides = columns[::2], columns[1::2] or columns
+        return (
+            np.stack([block[:, side].mean(axis=1) for side in sides], axis=1)
+            for block in self._blocks(self._layout, rate)
+        )
 
     def _blocks(self, layout: av.AudioLayout, rate: int) -> Iterator[Floats]:
-        resampler = av.AudioResampler("flt", layout, rate)
         with self._open() as container:
-            for frame in _frames(container):
-                for block in resampler.resample(frame):
-                    samples = block.to_ndarray().reshape(-1, layout.nb_channels)
-                    yield np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
+            # Files that were joined end to end can change their rate or channels on the way.
+            for _, frames in groupby(_frames(container), _format_of):
+                resampler = av.AudioResampler("flt", layout, rate)
+                for frame in chain(frames, [None]):
+                    for block in resampler.resample(frame):
+                        samples = block.to_ndarray().reshape(-1, layout.nb_channels)
+                        yield np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
 
     @contextmanager
     def _open(self) -> Iterator[InputContainer]:
@@ -70,11 +84,30 @@ class SoundFile:
             ) from None
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame | None]:
-    """Decoded frames, then the None that drains a resampler."""
+def _format_of(frame: av.AudioFrame) -> tuple[str, str, int]:
+    return frame.format.name, frame.layout.name, frame.sample_rate
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    """Decoded frames, with silence where a video's soundtrack drops out."""
+    due = None
     for packet in container.demux(container.streams.audio[0]):
         try:
-            yield from packet.decode()
+            frames = packet.decode()
         except av.InvalidDataError:  # players skip a bad packet, such as a cut-off file's last
             continue
-    yield None
+        for frame in frames:
+            if frame.time is not None:
+                if due is not None and GAP_SECONDS[0] < frame.time - due < GAP_SECONDS[1]:
+                    yield from _silence(frame.time - due, frame)
+                due = frame.time + frame.samples / frame.sample_rate
+            yield frame
+
+
+def _silence(seconds: float, like: av.AudioFrame) -> Iterator[av.AudioFrame]:
+    rate = like.sample_rate
+    for left in range(round(seconds * rate), 0, -rate):
+        zeros = np.zeros((1, min(left, rate) * like.layout.nb_channels), np.float32)
+        frame = av.AudioFrame.from_ndarray(zeros, "flt", like.layout)
+        frame.sample_rate = rate
+        yield frame

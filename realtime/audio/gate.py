@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..state import Stateful
-from .mel import MEL_BINS, RATE, SILENCE_DB, WINDOW, Tick
+from .mel import MEL_BINS, RATE, SILENCE_DB, TICKS_PER_SECOND, WINDOW, Tick
 
 ALWAYS_MUSIC_DB = -36.0
 NEVER_MUSIC_DB = -85.0
@@ -12,20 +12,28 @@ BLOCK_TICKS = 6
 BLOCKS = 10
 CHANGING_BLOCKS = 3  # a fan that starts or stops changes only two
 STEADY_DB = 1.6  # block to block: hiss changes by up to 1.1, rumble 1.5, most music over 2.4
-LOWEST_NOTE_HZ = 190  # mains hum has most of its power below this
-NOTE_BINS = 24
-NOTE_SHARE = 0.7
+
+# A faint, steady sound is a held chord only if it is none of these: a whine (very faint, or a
+# single pitch), a buzz (with power at the mains' lowest harmonics), or a drone that never ends.
+FAINTEST_CHORD_DB = -55.0
+MAINS_BINS = 140 * WINDOW // RATE
+MOST_MAINS_SHARE = 0.04
+BINS_A_NOTE = 4
+MOST_NOTES = 6
+NOTES_SHARE = 0.8
+LONGEST_CHORD_TICKS = 30 * TICKS_PER_SECOND
 
 
 class Gate(Stateful):
     """Open for anything loud, for a faint sound that changes, and for a faint held chord."""
 
-    remembers = ("levels_db", "mels", "power", "faint_music")
+    remembers = ("levels_db", "mels", "power", "steady_ticks", "faint_music")
 
     def __init__(self) -> None:
         self.levels_db: Floats = np.full(BLOCK_TICKS * BLOCKS, SILENCE_DB)
         self.mels: Floats = np.zeros((0, MEL_BINS))
         self.power: Floats = np.zeros(WINDOW // 2 + 1)
+        self.steady_ticks = 0
         self.faint_music = False
 
     def update(self, tick: Tick) -> None:
@@ -33,7 +41,9 @@ class Gate(Stateful):
         self.mels = np.vstack([self.mels, tick.mel])[-BLOCK_TICKS * BLOCKS :]
         self.power += (tick.power - self.power) / BLOCK_TICKS
         audible = bool(self.levels_db.max() > NEVER_MUSIC_DB)
-        self.faint_music = audible and (self._changes() or self._holds_notes())
+        changes = audible and self._changes()
+        self.steady_ticks = 0 if changes or not audible else self.steady_ticks + 1
+        self.faint_music = changes or self._is_chord()
 
     def is_open(self, newest_db: float, threshold_db: float | None) -> bool:
         """With a threshold, only the level counts. Either way it holds for 2 s between notes."""
@@ -54,6 +64,12 @@ class Gate(Stateful):
         changes_db = np.sort(steps_db @ weights / weights.sum())
         return bool(changes_db[-CHANGING_BLOCKS] > STEADY_DB)
 
-    def _holds_notes(self) -> bool:
-        notes = np.sort(self.power[LOWEST_NOTE_HZ * WINDOW // RATE :])[-NOTE_BINS:]
-        return bool(notes.sum() > NOTE_SHARE * self.power.sum())
+    def _is_chord(self) -> bool:
+        if self.levels_db[-1] < FAINTEST_CHORD_DB or self.steady_ticks > LONGEST_CHORD_TICKS:
+            return False
+        shares = self.power / self.power.sum()
+        strongest = np.sort(shares)[::-1].cumsum()
+        return bool(
+            shares[:MAINS_BINS].sum() < MOST_MAINS_SHARE
+            and strongest[BINS_A_NOTE - 1] < NOTES_SHARE < strongest[MOST_NOTES * BINS_A_NOTE]
+        )

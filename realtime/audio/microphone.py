@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import LandscapeError
-from .devices import choose, close_stream, devices, portaudio
+from .devices import choose, close_stream, devices, opening, portaudio
 from .mel import RATE
 from .resample import Downmix, check_channels
 
 BLOCK = 256
+VIRTUAL_CHANNELS = 32  # a sound server offers this many or more, and has only a stereo pair
 KEPT_SECONDS = 1.0
 # The callback needs the GIL, which a GL call can hold for tens of milliseconds. This is room to
 # wait in, not a delay: each block is still handed over as soon as it is full.
@@ -27,7 +27,7 @@ class Microphone:
     def __init__(
         self, name: str | None, channels: Sequence[int], warn: Callable[[str], None]
     ) -> None:
-        """`channels` count from 1; none means the first two."""
+        """`channels` count from 1; none means all."""
         device = choose(devices("input"), name, "input")
         check_channels(channels, device.channels, f"'{device.name}'")
         self.name = device.name
@@ -36,24 +36,20 @@ class Microphone:
         self._downmix = Downmix(device.rate, channels)
         self._blocks: deque[Floats] = deque(maxlen=round(KEPT_SECONDS * device.rate / BLOCK))
         self._read_at = self._block_at = self._sound_at = time.monotonic()
-        sounddevice = portaudio()
-        try:
-            self._stream = sounddevice.InputStream(
+        usual = device.channels if device.channels < VIRTUAL_CHANNELS else 2
+        with opening(f"'{self.name}'", "--input"):
+            self._stream = portaudio().InputStream(
                 device=device.index,
-                channels=max(channels, default=min(device.channels, 2)),
+                channels=max(channels, default=usual),
                 samplerate=device.rate,
                 blocksize=BLOCK,
                 latency=BUFFER_SECONDS,
                 callback=lambda block, *_: self._blocks.append(block.copy()),
             )
-        except sounddevice.PortAudioError as error:
-            raise LandscapeError(
-                f"'{device.name}' would not open ({error.args[0]}). "
-                "Close what else is using it, or choose another with --input."
-            ) from None
 
     def start(self) -> None:
-        self._stream.start()
+        with opening(f"'{self.name}'", "--input"):
+            self._stream.start()
         self._read_at = self._block_at = self._sound_at = time.monotonic()
 
     def read(self) -> Floats:
@@ -72,7 +68,7 @@ class Microphone:
             self._warned = True
             self._warn(
                 f"'{self.name}' gives no sound at all. Check that it is connected and not muted, "
-                "and that this terminal has permission to use the microphone."
+                "that --channels is right, and that this terminal has microphone permission."
             )
         return samples
 

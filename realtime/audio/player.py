@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import LandscapeError
-from .devices import choose, close_stream, devices, portaudio
+from .devices import choose, close_stream, devices, opening, portaudio
 from .file import SoundFile
 from .mel import RATE
 from .resample import Tape
@@ -17,6 +17,7 @@ from .resample import Tape
 BUFFER_SECONDS = 0.15
 BLOCK = 512
 LONGEST_READ_SECONDS = 1.0
+CLOCK_JUMP_SECONDS = 0.25
 CLOCK_SMOOTHING = 0.02  # a block; writes return in bursts, which the picture must not follow
 
 
@@ -45,7 +46,8 @@ class Player:
     def start(self) -> None:
         self._began_at = time.monotonic()
         if self._stream is not None:
-            self._stream.start()
+            with opening("The speakers", "--output"):
+                self._stream.start()
             self._began_at = time.monotonic() + self._stream.latency
             self._feeder.start()
 
@@ -55,7 +57,7 @@ class Player:
         if due <= self._tape.position:
             return np.zeros(0)
         longest = round(LONGEST_READ_SECONDS * RATE)
-        if self._stream is None and due - self._tape.position > longest:  # the machine slept
+        if due - self._tape.position > longest:  # the machine slept, or the program was stopped
             self._began_at += (due - self._tape.position - longest) / RATE
         samples = self._tape.read_to(min(due, self._tape.position + longest))
         return samples if len(samples) else None
@@ -80,23 +82,21 @@ class Player:
                 stream.write(np.ascontiguousarray(mixed))
                 queued_seconds = stream.latency - stream.write_available / rate
                 began_at = time.monotonic() + queued_seconds - tape.position / rate
-                self._began_at += CLOCK_SMOOTHING * (began_at - self._began_at)
-        except (portaudio().PortAudioError, LandscapeError) as error:
-            self._warn(f"The sound has stopped ({error.args[0]}). Painting without it.")
+                error = began_at - self._began_at
+                self._began_at += error * (
+                    1 if abs(error) > CLOCK_JUMP_SECONDS else CLOCK_SMOOTHING
+                )
+        except (portaudio().PortAudioError, LandscapeError) as failure:
+            self._warn(f"The sound has stopped ({failure.args[0]}). Painting without it.")
 
 
 def _open_speakers(name: str | None) -> Any:
     device = choose(devices("output"), name, "output")
-    sounddevice = portaudio()
-    try:
-        return sounddevice.OutputStream(
+    with opening(f"'{device.name}'", "--output"):
+        return portaudio().OutputStream(
             device=device.index,
             channels=min(device.channels, 2),
             samplerate=device.rate,
             blocksize=BLOCK,
             latency=BUFFER_SECONDS,
         )
-    except sounddevice.PortAudioError as error:
-        raise LandscapeError(
-            f"'{device.name}' would not open ({error.args[0]}). Choose another with --output."
-        ) from None

@@ -1,12 +1,16 @@
 """Any rate and channel count to what the analyser hears, and a stream cut into frames."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import soxr
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..errors import LandscapeError
+from ..state import Stateful
 from .mel import RATE
 
 
@@ -18,22 +22,56 @@ def check_channels(channels: Sequence[int], available: int, source: str) -> None
             )
 
 
-class Downmix:
+class Downmix(Stateful):
     """Blocks [samples] or [samples, channels] at any rate in, mono at RATE out."""
 
-    def __init__(self, rate: float, channels: Sequence[int] = ()) -> None:
+    remembers = ("tail", "taken", "given")
+    tail: Floats  # the latest input, from a sample that lines up with an output sample
+    taken: int
+    given: int
+    _owed: Floats  # output from running up over the tail
+    _repeated: int  # how much of the coming output was given before the state was saved
+
+    def __init__(self, rate: int, channels: Sequence[int] = ()) -> None:
         """`channels` count from 1; none means all."""
+        self._rate = rate
         self._columns = [channel - 1 for channel in channels] or slice(None)
-        # The lowest filtered quality holds back 11 ms on average, half of what the others do.
-        self._stream = soxr.ResampleStream(rate, RATE, 1, quality="LQ") if rate != RATE else None
+        self._period = rate // math.gcd(rate, RATE)  # input samples between those that line up
+        self._restart()
 
     def __call__(self, block: Floats, *, last: bool = False) -> Floats:
-        mono = block if block.ndim == 1 else block[:, self._columns].mean(axis=1)
-        finite = np.nan_to_num(mono.astype(np.float32), nan=0, posinf=0, neginf=0)
-        return self._stream.resample_chunk(finite, last=last) if self._stream else finite
+        if block.ndim == 2:  # halved, not averaged, so that idle channels do not dilute the rest
+            chosen = block[:, self._columns]
+            block = chosen.sum(axis=1) / min(chosen.shape[1], 2)
+        mono = np.nan_to_num(block.astype(np.float32), nan=0, posinf=0, neginf=0)
+        if self._rate == RATE:
+            return mono
+        self.taken += len(mono)
+        kept = self._rate // 4 + (self.taken - self._rate // 4) % self._period
+        self.tail = np.concatenate([self.tail, mono[-kept:]])[-kept:]
+        resampled: Floats = np.concatenate([self._owed, self._stream.resample_chunk(mono, last)])
+        fresh, self._repeated = resampled[self._repeated :], max(self._repeated - len(resampled), 0)
+        self._owed = self._owed[:0]
+        self.given += len(fresh)
+        if last:
+            self._restart()
+        return fresh
 
     def flush(self) -> Floats:
         return self(np.zeros(0), last=True)
+
+    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+        """soxr's own state cannot be saved, so a new stream is run up over the tail."""
+        self._restart()
+        super().restore(state, prefix)
+        self._owed = self._stream.resample_chunk(self.tail)
+        self._repeated = self.given - (self.taken - len(self.tail)) * RATE // self._rate
+
+    def _restart(self) -> None:
+        # The lowest filtered quality holds back 11 ms on average, half of what the others do.
+        self._stream = soxr.ResampleStream(self._rate, RATE, 1, quality="LQ")
+        self.tail = self._owed = np.zeros(0, np.float32)
+        self.taken = self.given = self._repeated = 0
 
 
 class Tape:

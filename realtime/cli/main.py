@@ -2,9 +2,10 @@
 
 import signal
 import sys
+from io import TextIOWrapper
 from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
@@ -56,6 +57,9 @@ def demo(
 def main() -> None:
     # As for Ctrl-C: streams close and unfinished files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(prog_name=PROGRAM, standalone_mode=False))
     except typer.TyperException as error:

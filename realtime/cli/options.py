@@ -41,7 +41,7 @@ def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | No
         sides = int(found[1]), int(found[2])
     try:
         return Run(sides, Fraction(fps), seed)
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         raise LandscapeError(f"--fps cannot be '{fps}'. Write it like 30 or 29.97.") from None
 
 

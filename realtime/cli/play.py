@@ -18,7 +18,9 @@ def play(
     piece: options.PieceName = "joy",
     sound: Annotated[
         str,
-        Option("--input", "-i", metavar="SOUND", help="mic, part of a device's name, or a file."),
+        Option(
+            "--input", "-i", metavar="SOUND", help="mic, part of a device's name, a file, or demo."
+        ),
     ] = "mic",
     channels: options.Channels = None,
     output: Annotated[
@@ -63,12 +65,12 @@ def _shape_of(monitor: tuple[int, int]) -> tuple[int, int]:
 
 
 def _open_source(sound: str, channels: list[int], output: str | None, loop: bool) -> "Source":
-    from ..audio.file import DEMO_TRACK, SoundFile
+    from ..audio.file import SoundFile
     from ..audio.microphone import Microphone
     from ..audio.player import Player
 
-    path = DEMO_TRACK if sound == "demo" else Path(sound)
-    if sound.lower() != "mic" and (path.is_file() or _is_extension(path.suffix)):
+    path = Path(sound)
+    if sound.lower() != "mic" and (sound == "demo" or path.is_file() or _is_extension(path.suffix)):
         return Player(SoundFile(path, channels), output, loop, warn)
     if output is not None or loop:
         raise LandscapeError("--output and --loop are for playing a file. Name one with --input.")

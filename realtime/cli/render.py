@@ -42,15 +42,17 @@ def render(
     began = time.monotonic()
     run = options.parse_run(size, fps, seed)
     listened_to = options.parse_channels(channels)
-    loaded = options.parse_piece(piece, style, changes)
     from .. import offline
-    from ..audio.file import DEMO_TRACK
+    from ..audio.file import DEMO_TRACK, SoundFile
 
+    sound = SoundFile(song or DEMO_TRACK, listened_to)
+    offline.check_outputs(sound, video, frames, quality, force)  # before a picture trains
+    loaded = options.parse_piece(piece, style, changes)
     with progress_bar("Painting") as progress:
         count = offline.render(
             loaded,
             video,
-            song=song or DEMO_TRACK,
+            song=sound.path,
             channels=listened_to,
             run=run,
             start=start,

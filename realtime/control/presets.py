@@ -1,5 +1,6 @@
 """Presets: TOML files that name a checkpoint and set how it is painted."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ def read_preset(path: Path) -> Preset:
     if checkpoint.lower() in bundled():
         found = BUNDLED_CHECKPOINTS / f"{checkpoint.lower()}.safetensors"
     else:
-        found = path.parent / Path(checkpoint).expanduser()
+        found = path.parent / os.path.expanduser(checkpoint)  # noqa: PTH111 (never raises)
     return Preset(path.stem, str(about), found, settings)
 
 

@@ -88,6 +88,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
 
 
 def _assemble(header: Header, arrays: Arrays) -> Checkpoint:
+    if header.analyser != (RATE, WINDOW, HOP):
+        raise ValueError("the analyser is not that of this format")
     # Built without memory, so that it takes the file's arrays and no size that it only declares.
     with torch.device("meta"):
         network = ColourNetwork(header.shape)

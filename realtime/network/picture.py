@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from warnings import catch_warnings
 
 import numpy as np
 import torch
@@ -16,12 +17,16 @@ from ..view import size_for
 def open_picture(path: Path) -> Image.Image:
     check_readable(path, "picture")
     try:
-        with Image.open(path) as stored:
+        large = catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
+        with large, Image.open(path) as stored:
             image = ImageOps.exif_transpose(stored)
             image.load()
         profile = image.info.get("icc_profile")
-        if image.mode.startswith("I;16"):
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        if image.mode[0] in "IF":  # Pillow would clip these greys, not scale them
+            greys = np.asarray(image) / (1 if image.mode == "F" else 65_535)
+            image = Image.fromarray(
+                (np.nan_to_num(greys).clip(0, 1) * 255).round().astype(np.uint8)
+            )
         if image.has_transparency_data:
             paper = Image.new("RGBA", image.size, "white")
             image = Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB")

@@ -56,19 +56,31 @@ class Canvas(Stateful):
         largest = gl.info["GL_MAX_TEXTURE_SIZE"]
         if max(size) > largest:
             raise LandscapeError(f"This graphics driver allows sides up to {largest}. Use less.")
-        self.size = size
+        self.size = size[0], size[1]
         self.texture = gl.texture(size, 4, dtype="nu2")
         self.texture.repeat_x = self.texture.repeat_y = False
         self._target = gl.framebuffer(self.texture)
-        self._target.clear(0, 0, 0, 0)
+        self._target.clear()
+        self._field: Field | None = None
 
     def use(self, field: Field) -> None:
-        """Send strokes to `field`."""
+        """Send strokes to `field`, with black around it."""
+        if field != self._field:
+            self._field = field
+            width, height = self.size
+            right, bottom = field.left + field.width, field.top + field.height
+            for bar in [
+                (0, 0, field.left, height),
+                (right, 0, width - right, height),
+                (0, 0, width, field.top),
+                (0, bottom, width, height - bottom),
+            ]:
+                self._target.clear(viewport=bar)
         self._target.viewport = field.viewport
         self._target.use()
 
     def read(self) -> Pixels:
-        """[height, width, 4], whose RGB is the painting on black. RGBA reads several times faster."""
+        """[height, width, 4]; RGB is the painting on black. RGBA reads several times faster."""
         pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
         self._target.read_into(pixels, viewport=(0, 0, *self.size), components=4)
         return pixels
@@ -82,3 +94,4 @@ class Canvas(Stateful):
         if paint.shape[1::-1] != self.size:
             raise LandscapeError("That state is of another canvas size. Restore it at its own.")
         self.texture.write(paint.tobytes())
+        self._field = None

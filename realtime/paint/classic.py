@@ -13,6 +13,7 @@ from .context import Pass, record
 from .scene import Scene, Style, Unit
 
 METHOD_FPS = 30  # the method counts steps by the frame
+MOST_STEPS = 1_000_000  # in a frame, by all walkers together: it bounds memory
 
 WALKER = record(place=2, heading=1)
 STEP = record(place=2, heading=1, start=2, width=1, opacity=1)
@@ -68,7 +69,8 @@ class Classic(Style):
         """Every step that the walkers take in this frame."""
         self._walk.set(**scene.uniforms(), **vars(controls), zoom=scene.zoom)
         taken = [np.zeros(0, STEP)]
-        for number in range(int(np.ceil(max(controls.steps)))):
+        rounds = min(int(np.ceil(max(controls.steps))), MOST_STEPS // len(self.walkers))
+        for number in range(rounds):
             self._walk.set(number=number, seed=int(scene.random.integers(2**32)))
             steps = self._walk.transform(self.walkers)
             self.walkers = steps[["place", "heading"]].astype(WALKER)

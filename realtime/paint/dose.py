@@ -1,6 +1,6 @@
 """How much paint each brush lays in a frame, and how fast: where the music becomes motion."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -59,7 +59,7 @@ BOLD_LOUDNESS = (0.3, 0.62)
 FINE_SHARE = 0.6  # of the paint that it takes over, since small strokes cost more
 MENDING = 0.09  # coats of detail for each coat of the big brushes
 STRONG_EASE = 0.22
-NEEDED_PACE = 0.2  # at which strokes grow that the music did not ask for
+OPENING_PACE = 0.2  # the least at which the first strokes grow
 PACE_POWER = 2.7
 PACE_GAIN = 1.25
 MOST_PACE = 1.2  # which bounds what the loudest frame costs
@@ -78,7 +78,7 @@ class Dose:
 class Dosing(Stateful):
     """Loudness sets the amount of paint, and the bands share it out among the brushes."""
 
-    remembers = ("opening_coats", "settling_coats", "resolving_coats", "hush", "zoom")
+    remembers = ("opening_coats", "settling_coats", "resolving_coats", "hush", "aim")
 
     def __init__(self) -> None:
         # What is still owed of each.
@@ -86,12 +86,13 @@ class Dosing(Stateful):
         self.settling_coats = 0.0
         self.resolving_coats = RESOLVING_COATS
         self.hush = 0.0
-        self.zoom = -1.0
+        self.aim: Floats = np.zeros(0)  # the view and the tint
 
     def dose(self, scene: Scene, subject: Subject) -> Dose:
         music, seconds = scene.music, scene.seconds
-        gliding = self.zoom not in (-1, scene.zoom)
-        self.zoom = scene.zoom
+        aim = np.array([*astuple(scene.view), *scene.settings.tint])
+        gliding = len(self.aim) > 0 and not np.array_equal(aim, self.aim)
+        self.aim = aim
         if gliding:
             self.settling_coats = SETTLING_COATS
         if gliding or not music.resting:
@@ -119,7 +120,7 @@ class Dosing(Stateful):
         self.settling_coats = max(self.settling_coats - laid, 0.0)
         return Dose(
             coats=coats,
-            pace=max(pace, NEEDED_PACE * min(needed, 1)),
+            pace=max(pace, OPENING_PACE * _easing(self.opening_coats), 2 * needed / FULL_RATE),
             abandon=min(music.loudness + 0.3 * music.onset, 1),
             hush=0 if needed else self.hush,
             wash=wash,
@@ -128,7 +129,8 @@ class Dosing(Stateful):
     def _rate_needed(self, resting: bool, pulse: float) -> float:
         """However quiet it is, big brushes must cover a blank canvas, or paint out a past view."""
         opening = (SILENT_OPENING_RATE if resting else OPENING_RATE) * _easing(self.opening_coats)
-        return max(opening, GLIDE_RATE * pulse * _easing(self.settling_coats))
+        # Between beats there is no need: the next one will do it.
+        return max(opening, GLIDE_RATE * pulse * self.hush * _easing(self.settling_coats))
 
     def _to_music(self, scene: Scene, pace: float, pulse: float) -> Floats:
         music = scene.music

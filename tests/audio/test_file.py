@@ -30,7 +30,7 @@ def test_sound_on_one_of_eight_channels_is_heard_and_can_be_chosen(tmp_path):
     sound = np.zeros((RATE, 8))
     sound[:, 6] = tone(440, 1)
     path = write_sound(tmp_path / "eight.wav", sound)
-    assert heard(path).std() == pytest.approx(0.1 / 8, rel=0.01)
+    assert heard(path).std() == pytest.approx(0.1 / 2, rel=0.01)
     assert heard(path, [7]).std() == pytest.approx(0.1, rel=0.01)
     assert not heard(path, [1, 2]).any()
     with pytest.raises(LandscapeError, match=r"no channel 9\. Choose from 1 to 8"):
@@ -64,3 +64,29 @@ def test_a_tape_gives_each_sample_once_and_then_none():
     reads = [tape.read_to(position) for position in (0, 10, 11, 90, 120, 130)]
     assert [len(read) for read in reads] == [0, 10, 1, 79, 10, 0]
     np.testing.assert_array_equal(np.concatenate(reads), np.arange(100))
+
+
+@pytest.mark.parametrize(("count", "channels"), [(10, [9, 10]), (32, []), (6, [4])])
+def test_a_multitracks_sound_reaches_both_speakers(tmp_path, count, channels):
+    sound = np.zeros((RATE, count))
+    sound[:, np.array(channels or [31, 32]) - 1] = tone(440, 1)[:, None]
+    file = SoundFile(write_sound(tmp_path / "many.wav", sound), channels)
+    assert np.concatenate(list(file.stereo(48_000))).std(axis=0).min() > 0.005
+
+
+def test_files_joined_end_to_end_play_through_a_change_of_format(tmp_path):
+    source, joined = write_sound(tmp_path / "tone.wav", tone(440, 2)), b""
+    for options in (["-ar", "44100", "-ac", "2"], ["-ar", "48000", "-ac", "1"]):
+        line = ["ffmpeg", "-v", "error", "-i", source, *options, "-f", "mp3", "-"]
+        joined += subprocess.check_output(line)
+    (tmp_path / "joined.mp3").write_bytes(joined)
+    assert len(heard(tmp_path / "joined.mp3")) / RATE == pytest.approx(4, abs=0.2)
+
+
+def test_a_gap_in_a_soundtrack_is_silence_and_keeps_its_time(tmp_path):
+    source, path = write_sound(tmp_path / "tone.wav", tone(440, 6)), tmp_path / "gap.mkv"
+    gap = ["-af", "aselect='not(between(t,2,4))'", "-c:a", "pcm_s16le"]
+    subprocess.run(["ffmpeg", "-v", "error", "-i", source, *gap, path], check=True)
+    sound = heard(path)
+    assert len(sound) / RATE == pytest.approx(6, abs=0.02)
+    assert not sound[round(2.5 * RATE) : round(3.5 * RATE)].any()

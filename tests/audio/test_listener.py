@@ -3,7 +3,7 @@ import pytest
 
 from inner_landscapes import Settings
 from inner_landscapes.audio.mel import RATE
-from support import drums, hiss, hum, listen, tone
+from support import at_level, drums, hiss, hum, listen, tone
 
 
 @pytest.fixture
@@ -31,8 +31,21 @@ def series(heard, name):
         hum(10, -45),
         hum(10, -45, mains_hz=60),
         np.concatenate([np.zeros(3 * RATE), hiss(7, -50)]),
+        at_level(sum(a * tone(100 * n, 10) for n, a in enumerate([0.6, 1, 0.7, 0.4], 1)), -45),
+        hiss(10, -70) + tone(8000, 10, level_db=-45),
     ],
-    ids=["zeros", "offset", "hiss", "air", "rumble", "50 Hz", "60 Hz", "a fan starts"],
+    ids=[
+        "zeros",
+        "offset",
+        "hiss",
+        "air",
+        "rumble",
+        "50 Hz",
+        "60 Hz",
+        "a fan starts",
+        "buzz",
+        "whine",
+    ],
 )
 def test_the_room_is_not_music(profile, room):
     heard = listen(profile, room)
@@ -99,3 +112,7 @@ def test_listening_is_causal(profile, demo):
     short, long = listen(profile, demo[: 9 * RATE]), listen(profile, demo[: 12 * RATE])
     for name in ("mel", "loudness", "onset", "zoom_level"):
         np.testing.assert_array_equal(series(short, name), series(long[:270], name))
+
+
+def test_a_faint_chord_that_never_ends_is_the_room_after_all(profile):
+    assert listen(profile, tone([220, 277, 330], 33, level_db=-45))[-1].resting

@@ -38,9 +38,8 @@ def run(tmp_path, monkeypatch, capfd):
             main()
         return exit_info.value.code or 0, *capfd.readouterr()
 
-    handler = signal.getsignal(signal.SIGTERM)
-    yield run
-    signal.signal(signal.SIGTERM, handler)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)  # pytest keeps its own handlers
+    return run
 
 
 @pytest.mark.parametrize(
@@ -67,6 +66,8 @@ def run(tmp_path, monkeypatch, capfd):
         ("render -o a.mp4 --size 99999x100", "16 to 8192"),
         ("render -o a.mp4 --fps 0", "1 to 240"),
         ("render -o a.mp4 --fps nan", "--fps cannot be 'nan'"),
+        ("render -o a.mp4 --fps 1e400", "--fps cannot be '1e400'"),
+        ("render -o a.mp4 --start 1e308", "--start cannot be"),
         ("render -o a.mp4 --seed -1", "seed cannot be -1"),
         ("render -o a.mp4 --start 2 --end 1", "--end cannot be 1"),
         ("render -i song.wav -o a.mp4 --start 9", "song.wav ends at 3.0 s"),
@@ -149,10 +150,18 @@ def test_a_machine_that_cannot_paint_gets_one_line(tmp_path, arguments, environm
 
 
 @LINUX
-def test_a_terminated_render_leaves_nothing_behind(tmp_path):
-    with subprocess.Popen([*COMMAND, "render", "-o", "a.mp4"], cwd=tmp_path) as process:
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
+def test_a_terminated_render_leaves_nothing_behind(tmp_path, ending):
+    line = ["env", "--default-signal", *COMMAND, "render", "-o", "a.mp4"]
+    with subprocess.Popen(line, cwd=tmp_path) as process:
         while process.poll() is None and not any(tmp_path.glob(".unfinished-*/a.mp4")):
             time.sleep(0.05)
-        process.terminate()
+        process.send_signal(getattr(signal, ending))
     assert process.returncode != 0
     assert not [path for path in tmp_path.iterdir() if path.name != "cache"]
+
+
+def test_a_name_that_the_output_cannot_spell_is_still_reported(tmp_path):
+    narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = command("render", "-i", "demo", "--end", 0.1, "-o", "音楽.mp4", cwd=tmp_path, env=narrow)
+    assert (done.returncode, "\\u97f3" in done.stdout) == (0, True)

@@ -106,10 +106,13 @@ def test_a_picture_is_read_upright_flattened_and_scaled(tmp_path):
     exif[0x0112] = 6  # turned a quarter
     landscape().save(tmp_path / "turned.jpg", exif=exif)
     Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(tmp_path / "clear.png")
-    Image.fromarray(np.full((4, 4), 0x8000, np.uint16)).save(tmp_path / "deep.png")
+    for name in ("deep.png", "deep.pgm"):
+        Image.fromarray(np.full((4, 4), 0x8000, np.uint16)).save(tmp_path / name)
+    Image.fromarray(np.full((4, 4), 0.502, np.float32)).save(tmp_path / "deep.tif")
     assert open_picture(tmp_path / "turned.jpg").size == (360, 480)
     assert open_picture(tmp_path / "clear.png").getpixel((0, 0)) == (255, 255, 255)
-    assert open_picture(tmp_path / "deep.png").getpixel((0, 0)) == (128, 128, 128)
+    for name in ("deep.png", "deep.pgm", "deep.tif"):
+        assert open_picture(tmp_path / name).getpixel((0, 0)) == (128, 128, 128)
 
 
 def test_a_piece_hears_its_training_song_as_training_did(shared, joy):
