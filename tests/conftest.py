@@ -2,11 +2,18 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+import torch
 
 from inner_landscapes import load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.paint.context import HeadlessContext
 from support import ROOT, landscape
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_thread():
+    """Two workers already fill two cores."""
+    torch.set_num_threads(1)
 
 
 @pytest.fixture(autouse=True)

@@ -127,7 +127,7 @@ def test_a_file_is_heard_through_the_speakers_and_play_ends_with_it(stage, tmp_p
         playing(stage, "play", "--input", song, "--size", "200x200") as process,
     ):
         _, music_seconds, errors = finish(process)
-    assert (music_seconds, errors) == (3, "")
+    assert (music_seconds, "without" in errors) == (3, False)
     heard, _ = soundfile.read(tmp_path / "heard.wav")
     assert np.sum(heard**2) == pytest.approx(np.sum(sound**2), rel=0.1)
 

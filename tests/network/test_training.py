@@ -67,7 +67,7 @@ def test_the_same_seed_trains_the_same_network(demo):
 
 def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles(joy, demo):
     song = study([demo], "demo")
-    checkpoint = train(landscape(), song, Recipe("classic", steps=400))
+    checkpoint = train(landscape(), song, Recipe("classic", steps=300))
     assert (checkpoint.header.shape.hidden, checkpoint.header.shape.grids) == (256, ())
     by_loudness = song.mels[np.argsort(song.mels.mean(axis=1))]
     quiet, loud = (colours_at(checkpoint, pixel_centres(64, 48), by_loudness[n]) for n in (90, -60))

@@ -113,7 +113,7 @@ def test_zoom_glides_and_leaves_no_double_image(sun, beat):
         *_, back = painter.feed(np.zeros(12 * RATE))
     red = np.array([*frames, back]).astype(int) @ [1, -1, -1] > 70
     radii = np.sqrt(red.sum(axis=(1, 2)) / np.pi)
-    assert radii[0] + 4 < radii[50] < radii[-2] - 4
+    assert radii[0] + 4 < radii[70] < radii[-2] - 4
     assert np.diff(radii[:-1]).max() < 3
     from_centre = np.linalg.norm(pixel_centres(256, 256) - 0.5, axis=-1) * 256
     assert red[-1][from_centre > 35].sum() < 10  # nothing is left of the larger sun
