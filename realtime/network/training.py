@@ -25,6 +25,7 @@ from .targets import Targets, colour_loss
 CROPS = (1.0, 406 / 512, 300 / 512)
 FINEST_CELLS = (256**2, 750_000)  # the most keeps a checkpoint under 4 MB
 JITTER = 0.07  # of the normalised range, about 9 dB
+FADE = 0.45
 
 
 @dataclass(frozen=True)
@@ -158,6 +159,7 @@ def _batch(
         # Other songs have other levels, tilts, humps and notes.
         waves = np.cos(np.arange(6)[:, None] * np.linspace(0, np.pi, MEL_BINS))
         amounts = random.normal(0, JITTER, (len(mels), 6)) / np.sqrt(np.arange(1, 7))
+        amounts[:, 0] -= FADE * random.random(len(mels)) ** 8  # and now and then they fade out
         mels = np.clip(mels + amounts @ waves + random.normal(0, JITTER / 2, mels.shape), 0, 1)
     points = random.random((schedule.frames, schedule.points, 2), np.float32) * 2 - 1
     return torch.from_numpy(points), torch.from_numpy(mels).float(), torch.from_numpy(levels[ticks])
