@@ -14,7 +14,7 @@ from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 
 IMAGES = Path(__file__).parents[1] / "docs/images"
 PIECES = ("joy", "calm", "anxiety", "nostalgia", "grief")
-HUSH, CLIMAX = 220, 905  # frames of the demo track
+HUSH, BUILD, CLIMAX = 220, 490, 905  # frames of the demo track
 ANIMATION = range(525, 675, 2)  # two bars of its beat
 TILE, GAP = 360, 6
 
@@ -41,7 +41,9 @@ def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     pieces = [load_piece(name) for name in PIECES]
     wide = pieces[0].changed(zoom=1)
-    frames_of(wide, [CLIMAX], (1600, 900))[0].save(IMAGES / "joy.jpg", quality=80)
+    frames_of(wide.changed(focus=(0.66, 0.46)), [BUILD], (1600, 1000))[0].save(
+        IMAGES / "joy.jpg", quality=80
+    )
 
     both = [frames_of(piece, [HUSH, CLIMAX], (1080, 1080)) for piece in pieces]
     sheet(both).save(IMAGES / "pieces.jpg", quality=84)

@@ -1,0 +1,21 @@
+import re
+
+import make_settings_page
+from support import ROOT
+
+
+def test_the_settings_page_is_current():
+    assert make_settings_page.PAGE.read_text(encoding="utf-8") == make_settings_page.page()
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", text, re.S)[1], {})
+    assert {"last.png", "clip.mp4"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / link).exists(), (page.name, link)
