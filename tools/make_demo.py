@@ -40,7 +40,7 @@ TOMS = (50, 48, 47, 45, 43, 41)
 
 HUSH, BUILD, BEAT, CLIMAX, CLOSE = range(3), range(3, 7), range(7, 11), range(11, 14), range(14, 16)
 # Bars and decibels. Without it the hush is lost on a laptop's speakers.
-FADER = ((3, 8), (4, 4), (7, 2), (10.9, 2), (11, 0), (14.2, 0), (15, 7))
+FADER = {3: 8, 4: 4, 7: 2, 10.9: 2, 11: 0, 14.2: 0, 15: 7}
 # A bass note, then a close voicing.
 CHORDS = {
     "D": (38, 57, 62, 66),
@@ -157,7 +157,7 @@ def main(soundfont: str = SOUNDFONT) -> None:
         subprocess.run(["fluidsynth", *options, "-F", wave, soundfont, midi], check=True)
         sound, _ = soundfile.read(wave, frames=SECONDS * RATE, fill_value=0)
     bars = np.linspace(0, len(HARMONY), len(sound))
-    sound *= 10 ** (np.interp(bars, *zip(*FADER, strict=True)) / 20)[:, None]
+    sound *= 10 ** (np.interp(bars, list(FADER), list(FADER.values())) / 20)[:, None]
     sound *= 0.89 / np.abs(sound).max()
     sound[-RATE:] *= np.linspace(1, 0, RATE)[:, None] ** 2
     with soundfile.SoundFile(TRACK, "w", RATE, 2, compression_level=0.78) as file:
