@@ -12,7 +12,7 @@ from av.container import InputContainer
 from ..arrays import Floats
 from ..errors import LandscapeError
 from ..files import check_readable
-from .resample import Downmix, check_channels
+from .resample import Downmix, check_channels, finite
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
 SURROUND_CHANNELS = 8
@@ -67,8 +67,8 @@ class SoundFile:
                 resampler = av.AudioResampler("flt", layout, rate)
                 for frame in chain(frames, [None]):
                     for block in resampler.resample(frame):
-                        samples = block.to_ndarray().reshape(-1, layout.nb_channels)
-                        yield np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
+                        samples = block.to_ndarray().astype(np.float32, copy=False)
+                        yield finite(samples.reshape(-1, layout.nb_channels))
 
     @contextmanager
     def _open(self) -> Iterator[InputContainer]:

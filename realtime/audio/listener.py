@@ -15,7 +15,7 @@ from .zoom import ZoomLevel, ZoomSignal
 
 ONSET_RISE_DB = (2.5, 10.0)  # a band's rise over its envelope, for the least and the full onset
 ENVELOPE_FALL_DB_PER_SECOND = 45.0
-# A flash is two opposite changes of light. Holding each colour this long allows under six a second.
+# Holding each colour this long allows under six changes a second, and a flash takes two.
 COLOUR_HOLD_SECONDS = 0.18
 COLOUR_STALE_SECONDS = 0.4
 GENTLEST_CHANGE = 0.2
@@ -57,11 +57,11 @@ class Listener(Stateful):
         self.envelope_db: Floats = np.full(4, SILENCE_DB)
 
     def hear(self, samples: Floats, settings: Settings) -> Music:
-        """Take the mono samples at RATE that arrived since the last frame."""
+        """Take what `Downmix` has given since the last frame: finite mono samples at RATE."""
         gain_db = None if settings.gain_db == "auto" else settings.gain_db
         gate_db = None if settings.gate_db == "auto" else settings.gate_db
         seconds = len(samples) / RATE
-        ticks = self.analyser.feed(np.nan_to_num(samples, nan=0, posinf=0, neginf=0))
+        ticks = self.analyser.feed(samples)
         for tick in ticks:
             self._tick(tick, gain_db, gate_db)
 

@@ -22,6 +22,11 @@ def check_channels(channels: Sequence[int], available: int, source: str) -> None
             )
 
 
+def finite(samples: Floats) -> Floats:
+    """As float32, with silence for whatever is not a number."""
+    return np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
+
+
 class Downmix(Stateful):
     """Blocks [samples] or [samples, channels] at any rate in, mono at RATE out."""
 
@@ -43,7 +48,7 @@ class Downmix(Stateful):
         if block.ndim == 2:  # halved, not averaged, so that idle channels do not dilute the rest
             chosen = block[:, self._columns]
             block = chosen.sum(axis=1) / min(chosen.shape[1], 2)
-        mono = np.nan_to_num(block.astype(np.float32), nan=0, posinf=0, neginf=0)
+        mono = finite(block)
         if self._rate == RATE:
             return mono
         self.taken += len(mono)

@@ -102,9 +102,10 @@ class Dosing(Stateful):
         pace *= 1 + BURST * scene.settings.burst * music.onset
         # Even the work that is not the music's own falls on its louder moments.
         pulse = 0.45 + 2.5 * min(music.loudness, 0.5)
-        rates = self._at_rest(scene) if music.resting else self._to_music(scene, pace, pulse)
-        if not music.resting:  # in a strong picture, less paint makes as much motion
-            rates *= 1 - STRONG_EASE * subject.contrast**2
+        if music.resting:
+            rates = self._at_rest(scene)
+        else:  # in a strong picture, less paint makes as much motion
+            rates = self._to_music(scene, pace, pulse) * (1 - STRONG_EASE * subject.contrast**2)
         # A hush comes on slowly, and goes as fast as big brushes undo its work.
         change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
         self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
