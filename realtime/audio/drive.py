@@ -14,6 +14,8 @@ OPENING_TICKS = 12 * TICKS_PER_SECOND
 HUSH_DB = (-35.0, -33.0, -25.0, -19.0)  # an opening between these levels may be a hush
 FADER_TICKS = 8 * TICKS_PER_SECOND
 FADER_DB = 22.0  # all of FADER_TICKS this far under the loud level: the input was turned down
+PEAK_PERCENTILE = 99
+PEAK_HEADROOM_DB = 12.0  # the most that those peaks lie over the loud level
 HALF_SPAN_DB = (2.0, 12.0)  # from the usual level to the quiet or the loud one
 ABSENT_BAND_DB = np.array([0.0, 24.0, 24.0, 42.0])  # a band this far under the rest is not lifted
 
@@ -46,6 +48,9 @@ class Drive(Stateful):
             self.heard_db = lately
 
         heard = np.percentile(self.heard_db, LEVEL_PERCENTILES, axis=0)
+        # Clicks and lone hits are too brief to reach the loud percentile, which is then silence.
+        peaks_db = np.percentile(self.heard_db[:, 0], PEAK_PERCENTILE)
+        heard[-1, 0] = max(heard[-1, 0], peaks_db - PEAK_HEADROOM_DB)
         ticks, loud_db = len(self.heard_db), heard[-1, 0]
         trust = min(ticks / SETTLE_TICKS, 1)
         # Nothing tells a soft opening from a low input, so one at the level of a recording's

@@ -4,6 +4,7 @@ import pytest
 from inner_landscapes import Settings
 from inner_landscapes.audio.mel import RATE
 from support import at_level, drums, hiss, hum, listen, tone
+from videos import clicks
 
 
 @pytest.fixture
@@ -116,3 +117,9 @@ def test_listening_is_causal(profile, demo):
 
 def test_a_faint_chord_that_never_ends_is_the_room_after_all(profile):
     assert listen(profile, tone([220, 277, 330], 33, level_db=-45))[-1].resting
+
+
+def test_the_silence_between_lone_clicks_is_not_taken_for_loud(joy):
+    heard = listen(joy.checkpoint.profile, clicks(12, RATE))[-120:]
+    loudness = [music.loudness for music in heard]
+    assert np.median(loudness) < 0.1 < 0.9 < max(loudness)
