@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .offline import render
     from .painter import Painter
     from .piece import Piece, Run
+    from .replayer import replay
     from .settings import Settings
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Settings",
     "load_piece",
     "render",
+    "replay",
     "train_piece",
 ]
 
@@ -33,6 +35,7 @@ _HOMES = {
     "Settings": ".settings",
     "load_piece": ".control.pieces",
     "render": ".offline",
+    "replay": ".replayer",
     "train_piece": ".control.pieces",
 }
 

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from .arrays import Floats, Pixels
+from .arrays import Floats
 from .audio.listener import Listener, Music
 from .network.checkpoint import Checkpoint
 from .network.colours import colours_at
@@ -14,7 +14,7 @@ from .paint.scene import Guides, Scene
 from .piece import Run
 from .settings import Settings
 from .state import Stateful
-from .view import View, pixel_centres
+from .view import View
 
 UNDERPAINTING = ((1.0, 0.8), (1.5, 0.35), (2.5, 0.1))  # seconds, and the loudness that they imitate
 
@@ -25,20 +25,24 @@ class Engine(Stateful):
     `save` and `restore` carry a painting, mid-stroke, to another engine with the same run.
     """
 
-    remembers = ("listener", "canvas", "brush", "classic", "frame", "zoom")
+    remembers = ("listener", "canvas", "brush", "classic", "frame", "zoom", "change_left")
 
-    def __init__(self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run) -> None:
-        self._checkpoint = checkpoint
+    def __init__(
+        self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None
+    ) -> None:
+        """`aspect` is the shape that walkers take the canvas for, if not exactly its own."""
+        self._gl = gl
         self._run = run
-        self._guides = Guides(
-            gl, checkpoint.maps.regions, checkpoint.maps.flow, _small_picture(checkpoint)
-        )
+        self._aspect = aspect or run.size[0] / run.size[1]
+        self.checkpoint = checkpoint
+        self._guides = _guides_for(gl, checkpoint)
         self.listener = Listener(checkpoint.profile)
         self.canvas = Canvas(gl, run.size)
         self.brush = Brush(gl, self._guides)
         self.classic = Classic(gl)
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
+        self.change_left = 0.0
 
     def step(self, samples: Floats, settings: Settings, frames: float = 1) -> Music:
         """Paint one frame to the mono samples, at 22,050 Hz, that came since the last.
@@ -60,6 +64,21 @@ class Engine(Stateful):
             self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
         return music
 
+    def change(self, checkpoint: Checkpoint) -> None:
+        """Let go of the picture, and paint this one over it in the coming `change_seconds`."""
+        self.checkpoint = checkpoint
+        self._guides.release()
+        self._guides = _guides_for(self._gl, checkpoint)
+        self.brush.follow(self._guides)
+        self.listener = self.listener.carried_to(checkpoint.profile)
+        self.change_left = 1.0
+
+    def clear(self) -> None:
+        """Start the painting again on a blank canvas."""
+        self.canvas.clear()
+        self.brush.start_afresh()
+        self.change_left = 0.0
+
     def underpaint(self, settings: Settings) -> None:
         """Cover the canvas with the picture as it is now framed, so that no frame shows blank."""
         heard = self.listen(np.zeros(0), settings)
@@ -71,36 +90,32 @@ class Engine(Stateful):
     def _paint(self, music: Music, settings: Settings, seconds: float) -> None:
         field, view, network_view = self._framing(settings)
         random = np.random.default_rng([self._run.seed, self.frame])
-        scene = Scene(music, settings, seconds, field, view, self.zoom, random)
+        scene = Scene(music, settings, seconds, field, view, self.zoom, random, self.change_left)
         style = self.brush if settings.style == "brush" else self.classic
         self._guides.use()
         self.canvas.use(field)
 
         places = style.walk(scene)
-        colours = colours_at(self._checkpoint, network_view.to_picture(places), music.mel)
+        colours = colours_at(self.checkpoint.network, network_view.to_picture(places), music.mel)
         style.draw(scene, np.minimum(colours * settings.tint, 1))
         self.frame += 1
+        self.change_left = max(self.change_left - seconds / settings.change_seconds, 0.0)
 
     def _framing(self, settings: Settings) -> tuple[Field, View, View]:
         """Where to paint, the part of the picture that shows there, and where to ask for it."""
-        header, size = self._checkpoint.header, self._run.size
+        header, size = self.checkpoint.header, self._run.size
         aspect = header.picture_aspect
-        field = Field.fitted(size, aspect) if settings.framing == "fit" else Field(0, 0, *size)
+        whole = Field(0, 0, *size, self._aspect)
+        field = Field.fitted(size, aspect) if settings.framing == "fit" else whole
         level, part = divmod(self.zoom, 1)
         crop = float(np.interp(level + part * part * (3 - 2 * part), range(3), header.crops))
         if header.recipe == "grid":
-            view = View.filling(field.width / field.height, aspect, settings.focus, crop)
+            view = View.filling(field.aspect, aspect, settings.focus, crop)
             return field, view, view
         # A classic network zooms by itself, so only the maps need the crop.
-        widest = View.filling(field.width / field.height, aspect, settings.focus, 1)
+        widest = View.filling(field.aspect, aspect, settings.focus, 1)
         return field, widest.within(View.around(header.focus, crop, crop)), widest
 
 
-def _small_picture(checkpoint: Checkpoint) -> Pixels:
-    """The picture at the maps' size, by which strokes find where its colour changes."""
-    height, width, _ = checkpoint.maps.regions.shape
-    quiet = checkpoint.profile.typical_mel * 0.9  # at which a classic network shows its widest
-    finer = 2 if checkpoint.header.recipe == "grid" else 1
-    colours = colours_at(checkpoint, pixel_centres(finer * width, finer * height), quiet)
-    averaged = colours.reshape(height, finer, width, finer, 3).mean(axis=(1, 3))
-    return np.asarray(averaged * 255, np.uint8)
+def _guides_for(gl: moderngl.Context, checkpoint: Checkpoint) -> Guides:
+    return Guides(gl, checkpoint.maps.regions, checkpoint.maps.flow, checkpoint.small_picture)

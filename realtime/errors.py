@@ -8,6 +8,13 @@ class LandscapeError(Exception):
     """Something the user can put right. The message is one line: the cause, then the remedy."""
 
 
+def describe(error: LandscapeError | OSError) -> str:
+    """The line that a user sees."""
+    if isinstance(error, OSError):
+        return f"{error}. Check the path, its permissions and the room on the disk."
+    return str(error)
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A 'Did you mean' sentence with a leading space, or nothing where no known word is close."""
     close = get_close_matches(word.lower(), list(known), n=1)

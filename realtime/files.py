@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,6 +35,14 @@ def check_spares(output: Path, *inputs: Path) -> None:
     """Not even --force may write over what a command reads."""
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise LandscapeError(f"{output} is also an input. Write to another name.")
+
+
+def dated_name(folder: Path, *suffixes: str) -> Path:
+    """A name by the date and time that is free with each of `suffixes`, and ends in the first."""
+    now = f"inner-landscapes-{datetime.now():%Y-%m-%d-%H%M%S}"
+    stems = (now + (f"-{n}" if n > 1 else "") for n in count(1))
+    stem = next(s for s in stems if not any((folder / (s + end)).exists() for end in suffixes))
+    return folder / (stem + suffixes[0])
 
 
 @contextmanager

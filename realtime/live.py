@@ -1,76 +1,125 @@
-"""The driver that paints by the wall clock."""
+"""The driver that paints by the wall clock, as a performer steers it."""
 
-import time
+import gc
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from .arrays import Floats
+from .actions import Obey, for_key
+from .audio.feed import Feed
+from .audio.listener import Music
 from .audio.mel import RATE
+from .control.desk import Desk, Switch
+from .control.drops import Drops
+from .cue import Cue
 from .engine import Engine
+from .errors import LandscapeError
+from .log import Log
+from .output.snapshots import Snapshots
 from .output.window import Window
-from .piece import Piece, Run
-
-# A frame rate that the machine cannot reach keeps its pace, but only down to this. Below it, more
-# paint in each frame would make the frames slower still.
-LONGEST_FRAME_SECONDS = 1 / 30
-
-
-class Source(Protocol):
-    """Sound that arrives in its own time."""
-
-    name: str
-
-    def start(self) -> None: ...
-
-    def read(self) -> Floats | None:
-        """The mono samples at 22,050 Hz since the last call, or None at the end. Never waits."""
-
-    def close(self) -> None: ...
+from .pace import Pace
+from .piece import Run
+from .record.recorder import Recorder
+from .settings import Settings
 
 
-@dataclass
-class Report:
-    frames: int = 0
-    late_frames: int = 0  # not ready when the next was due
-    seconds: float = 0.0
-    music_seconds: float = 0.0  # of sound that passed the gate
+class Control(Protocol):
+    """Something besides the keys that a performer steers with."""
+
+    @property
+    def news(self) -> str: ...
+
+    def poll(self, obey: Obey) -> None:
+        """Pass on what has come since the last call. Never waits."""
 
 
-def play(piece: Piece, run: Run, source: Source, window: Window, seconds: float | None) -> Report:
-    """Paint until the window closes, the source ends, `seconds` pass or Ctrl-C is pressed."""
-    engine = Engine(window.gl, piece.checkpoint, run)
+@dataclass(frozen=True)
+class Status:
+    """The frame that has just been shown."""
+
+    cue: Cue
+    music: Music
+    peak: float
+    zoom: float  # from 1 to 3
+    fps: float
+    late_frames: int
+    recorded_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Stage:
+    """All that a performance is wired to."""
+
+    window: Window
+    feed: Feed
+    desk: Desk
+    controls: Sequence[Control]
+    drops: Drops
+    recorder: Recorder
+    log: Log
+    watch: Callable[[Status], None]
+
+
+def play(stage: Stage, run: Run, seconds: float | None) -> tuple[Pace, float]:
+    """Paint until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed.
+
+    Returns how the pace was kept, and the seconds of sound that passed the gate.
+    """
+    window, desk, recorder = stage.window, stage.desk, stage.recorder
+    engine = _warm_engine(window, desk.cue(), run)
+    snapshots = Snapshots(recorder.folder, stage.log)
+    desk.buttons |= {"snapshot": lambda: snapshots.take(engine.canvas), "quit": window.ask_to_close}
+    desk.switches |= {
+        "fullscreen": Switch(lambda: window.fills_a_monitor, window.set_fullscreen),
+        "record": Switch(lambda: recorder.is_on, recorder.turn),
+    }
+    gc.freeze()  # a full collection would spend several frames on torch's objects
+    recorder.wait_until_ready()
+    stage.feed.start()
+    pace, music_seconds, is_last = Pace(float(run.fps)), 0.0, False
+    with suppress(KeyboardInterrupt):
+        while not is_last:
+            _take_requests(stage)
+            is_last = not window.is_open or (seconds is not None and pace.seconds >= seconds)
+            cue = desk.cue()
+            if (sound := stage.feed.read(cue.piece.settings.delay_seconds)) is None:
+                break
+            recorder.before_frame(engine, cue)
+            music = cue.perform(engine, sound.mono, pace.work)
+            window.show(engine.canvas, cue.brightness, cue.piece.settings.flip)
+            recorder.after_frame(engine, cue, sound, pace.work)
+
+            desk.zoom_level = round(engine.zoom) + 1
+            music_seconds += 0 if music.resting else len(sound.mono) / RATE
+            figures = pace.recent_fps, pace.late_frames, recorder.seconds
+            stage.watch(Status(cue, music, sound.peak, engine.zoom + 1, *figures))
+            pace.wait()
+    gc.unfreeze()
+    return pace, music_seconds
+
+
+def _warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
+    engine = Engine(window.gl, cue.piece.checkpoint, run)
     # Drivers compile a shader at its first use, which the music should not wait through.
     blank = engine.save()
-    for _ in range(3):
-        engine.step(np.zeros(0), piece.settings)
+    engine.change(engine.checkpoint)
+    engine.step(np.zeros(0), Settings(style="classic"))
+    engine.step(np.zeros(0), Settings(), frames=2 * float(run.fps))  # as far as the opening's wash
     engine.restore(blank)
-    del blank
     window.show(engine.canvas)
+    return engine
 
-    report = Report()
-    period = 1 / float(run.fps)
-    frames = 1.0
-    source.start()
-    began = due = time.monotonic()
-    with suppress(KeyboardInterrupt):
-        while window.is_open and (seconds is None or report.seconds < seconds):
-            if (samples := source.read()) is None:
-                break
-            music = engine.step(samples, piece.settings, frames)
-            window.show(engine.canvas)
 
-            due += period
-            now = time.monotonic()
-            report.frames += 1
-            report.late_frames += now > due
-            report.music_seconds += 0 if music.resting else len(samples) / RATE
-            frames = 1.0
-            if now > due + period:  # go on from here: no burst of catching up
-                frames += min(now - due, max(LONGEST_FRAME_SECONDS - period, 0)) / period
-                due = now
-            time.sleep(max(due - now, 0))
-            report.seconds = time.monotonic() - began
-    return report
+def _take_requests(stage: Stage) -> None:
+    keys, dropped = stage.window.events()
+    stage.drops.take(dropped)
+    for request in filter(None, map(for_key, keys)):
+        try:
+            stage.desk.obey(*request)
+        except LandscapeError as error:
+            stage.log.warn(str(error))
+    for control in stage.controls:
+        control.poll(stage.desk.obey)

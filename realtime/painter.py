@@ -11,6 +11,7 @@ from .audio.mel import RATE
 from .audio.resample import Downmix
 from .engine import Engine
 from .errors import LandscapeError, check_range
+from .output.light import dimmed
 from .paint.context import HeadlessContext
 from .piece import Piece, Run
 from .state import State, Stateful
@@ -79,4 +80,4 @@ class Painter(Stateful):
             with self._context.current():
                 self.engine.step(samples, self.settings)
                 pixels = self.engine.canvas.read()
-            yield pixels[..., :3]
+            yield dimmed(pixels, self.settings.dimmer)[..., :3]

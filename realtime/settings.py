@@ -1,6 +1,7 @@
-"""Each setting's type, range, unit and help, once. Presets, --set and the manual derive from it."""
+"""Each setting's type, range, unit and help, once. Every control and the manual use it."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -42,6 +43,17 @@ class Settings(BaseModel):
         "auto", "The input level, in dBFS, under which the painting rests."
     )
     flash_limit: bool = _setting(True, "Keep large changes of light under three flashes a second.")
+    dimmer: Share = _setting(1.0, "The brightness of all that is shown and recorded.")
+
+    change_seconds: float = _setting(
+        3.0, "Live: time for a new piece to paint over the old.", ge=0.5, le=60
+    )
+    flip: Literal["none", "horizontal", "vertical", "both"] = _setting(
+        "none", "Live: mirrors the window, for rear or ceiling projection. Recordings stay true."
+    )
+    delay_seconds: float = _setting(
+        0.0, "Live: holds the picture back, to match a hall's sound system.", ge=0, le=2
+    )
 
     energy: Factor = _setting(1.0, "Brush: how much paint the music lays.")
     burst: Factor = _setting(1.0, "Brush: how much more an onset lays.")
@@ -90,15 +102,41 @@ class Settings(BaseModel):
 
 def allowed(name: str) -> str:
     """The values that a setting takes, in words."""
-    return _in_words(Settings.model_json_schema()["properties"][name])
+    return _in_words(_schemas()[name])
+
+
+def span(name: str) -> tuple[float, float] | None:
+    """The least and the most of a setting that takes one number."""
+    schema = _schemas()[name]
+    number = schema.get("anyOf", [schema])[-1]
+    return (number["minimum"], number["maximum"]) if "minimum" in number else None
+
+
+def at_share(name: str, share: float, limits: tuple[float, float] | None = None) -> object:
+    """A setting's value with a knob `share` of the way round, over `limits` or its whole range."""
+    schema = _schemas()[name]
+    number = schema.get("anyOf", [schema])[-1]
+    if limits := limits or span(name):
+        value = round(limits[0] + share * (limits[1] - limits[0]), 6)
+        return round(value) if number["type"] == "integer" else value
+    if "prefixItems" in schema:
+        raise LandscapeError(f"{name} takes {allowed(name)}, which one knob cannot set.")
+    choices = schema.get("enum", [False, True])
+    return choices[min(int(share * len(choices)), len(choices) - 1)]
 
 
 def table() -> list[tuple[str, str, str, str]]:
     """Each setting's name, default as `--set` takes it, range and meaning."""
     return [
         (name, _as_typed(schema["default"]), _in_words(schema), schema["description"])
-        for name, schema in Settings.model_json_schema()["properties"].items()
+        for name, schema in _schemas().items()
     ]
+
+
+@cache
+def _schemas() -> dict[str, dict[str, Any]]:
+    schemas: dict[str, dict[str, Any]] = Settings.model_json_schema()["properties"]
+    return schemas
 
 
 def _as_typed(value: object) -> str:

@@ -1,10 +1,11 @@
 #version 330 core
-// A thin wash of the picture's colours. It is blended under the strokes, into their gaps.
+// A thin wash of the picture's colours. The brush blends it under its strokes, into their gaps;
+// the classic style lays it over the piece before.
 
 uniform sampler2D u_colours;
 uniform vec4 u_view;
 uniform vec3 u_tint;
-uniform float u_share;  // of what is still bare
+uniform float u_share;  // of what it is to hide
 
 in vec2 v_share;
 out vec4 f_paint;

@@ -1,3 +1,4 @@
+import shutil
 from contextlib import closing
 
 import numpy as np
@@ -7,7 +8,8 @@ import torch
 from inner_landscapes import load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.paint.context import HeadlessContext
-from support import ROOT, landscape
+from stage import open_stage
+from support import ROOT, Heard, landscape
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -19,6 +21,7 @@ def one_thread():
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path.parent))
 
 
@@ -50,6 +53,22 @@ def sun(trained):
 def gl():
     with closing(HeadlessContext()) as context, context.current() as current:
         yield current
+
+
+@pytest.fixture
+def log():
+    return Heard()
+
+
+@pytest.fixture
+def stage(tmp_path, monkeypatch):
+    """A 1280x1200 screen, and speakers that the microphone hears. Commands run in `tmp_path`."""
+    needs = ["Xvfb", "xdotool", "pulseaudio", "paplay"]
+    if not all(map(shutil.which, needs)):
+        pytest.skip(f"needs {needs}")
+    monkeypatch.chdir(tmp_path)
+    with open_stage() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,14 @@ def command(*arguments, **options):
     return subprocess.run(line, capture_output=True, encoding="utf-8", timeout=240, **options)
 
 
+class Heard:
+    """A log that keeps its lines."""
+
+    def __init__(self):
+        self.news, self.warnings = [], []
+        self.say, self.warn = self.news.append, self.warnings.append
+
+
 def at_level(sound, level_db):
     return sound * 10 ** (level_db / 20) / np.sqrt(np.mean(sound**2))
 

@@ -3,6 +3,7 @@ import pytest
 
 from inner_landscapes import LandscapeError, Painter, Run
 from inner_landscapes.audio.mel import RATE
+from inner_landscapes.engine import Engine
 from support import SMALL, difference, paint
 
 STYLES = pytest.mark.parametrize("style", ["brush", "classic"])
@@ -100,3 +101,26 @@ def test_a_change_of_framing_or_tint_repaints_a_canvas_at_rest(sun):
         *_, frame = painter.feed(np.zeros(15 * RATE))
     assert not frame[:, :40].any()
     assert frame[..., 2].mean() < 5 < frame[..., 1].mean()
+
+
+@STYLES
+@pytest.mark.parametrize("loud", [False, True])
+def test_a_new_piece_paints_over_the_old_in_its_time_and_never_blanks(gl, joy, demo, style, loud):
+    joy = joy.changed(broken_colour=0, relief=0)
+    red, blue = (joy.changed(style=style, tint=t, change_seconds=2) for t in [(4, 0, 0), (0, 0, 4)])
+    engine = Engine(gl, joy.checkpoint, Run((128, 128)))
+    engine.underpaint(red.settings.changed({"style": "brush"}))
+    engine.change(joy.checkpoint)
+    old = []
+    for samples in np.split(demo[28 * RATE : 30 * RATE] * loud, 60):
+        engine.step(samples, blue.settings)
+        frame = engine.canvas.read()[..., :3]
+        old.append(frame[..., 0].mean())
+        assert frame.max(axis=-1).mean() > 100
+    assert old[12] > 0.6 * old[0]
+    assert old[-1] < 0.05 * old[0]
+
+
+def test_the_dimmer_scales_the_frames(joy, demo):
+    full, half = (paint(joy.changed(dimmer=level), demo[:RATE]) for level in (1, 0.5))
+    assert np.abs(half - full / 2).max() <= 0.5

@@ -9,11 +9,13 @@ import pytest
 from support import ROOT
 
 LAYERS = [
-    {"arrays", "errors", "files", "progress", "settings", "state", "view"},
-    {"audio"},
+    {"arrays", "child", "errors", "files", "log", "pace", "progress", "settings", "state", "view"},
+    {"actions", "audio"},
     {"network", "paint", "piece"},
-    {"control", "engine", "output"},
-    {"live", "offline", "painter"},
+    {"engine", "output"},
+    {"cue"},
+    {"control", "record"},
+    {"live", "offline", "painter", "replayer"},
     {"cli"},
     {"__init__", "__main__"},
 ]

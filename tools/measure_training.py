@@ -38,7 +38,9 @@ def scores(piece: Piece, picture: Path, song: Path) -> Iterator[float]:
             return
         mel = listener.hear(samples, unsmoothed).mel
         if frame % 150 == 0:
-            yield psnr_db(colours_at(checkpoint, points, mel), targets.colours_at(points, mel, 0))
+            yield psnr_db(
+                colours_at(checkpoint.network, points, mel), targets.colours_at(points, mel, 0)
+            )
 
 
 def main(folder: str) -> None:

@@ -21,7 +21,10 @@ CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 
 # Debian's names: PortAudio, OpenGL with and without a window, and what the tests drive.
 TO_RUN = ["libportaudio2", "libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri"]
-TO_TEST = ["ffmpeg", "libasound2-plugins", "pulseaudio", "pulseaudio-utils", "xdotool", "xvfb"]
+TO_TEST = [
+    *("dbus-daemon", "ffmpeg", "libasound2-plugins", "pulseaudio", "pulseaudio-utils"),
+    *("x11-xserver-utils", "xdotool", "xserver-xorg-video-dummy", "xvfb"),
+]
 
 
 def note(line: str) -> None:

@@ -12,7 +12,7 @@ from av.container import InputContainer
 from ..arrays import Floats
 from ..errors import LandscapeError
 from ..files import check_readable
-from .resample import Downmix, check_channels, finite
+from .resample import Downmix, check_channels, finite, to_stereo
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
 SURROUND_CHANNELS = 8
@@ -53,12 +53,7 @@ class SoundFile:
         if count == 2 or (2 < count <= SURROUND_CHANNELS and not self._channels):
             return self._blocks(av.AudioLayout("stereo"), rate)
         # FFmpeg would take 3 dB off one channel, and knows no places for a multitrack's.
-        columns = [channel - 1 for channel in self._channels or range(1, count + 1)]
-        sides = columns[::2], columns[1::2] or columns
-        return (
-            np.stack([block[:, side].mean(axis=1) for side in sides], axis=1)
-            for block in self._blocks(self._layout, rate)
-        )
+        return (to_stereo(block, self._channels) for block in self._blocks(self._layout, rate))
 
     def _blocks(self, layout: av.AudioLayout, rate: int) -> Iterator[Floats]:
         with self._open() as container:

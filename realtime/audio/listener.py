@@ -56,6 +56,15 @@ class Listener(Stateful):
         self.held_seconds = 0.0
         self.envelope_db: Floats = np.full(4, SILENCE_DB)
 
+    def carried_to(self, profile: SongProfile) -> "Listener":
+        """A listener for another checkpoint, which has heard what this one has."""
+        other = Listener(profile)
+        other.analyser.restore(self.analyser.save())
+        other.drive.restore(self.drive.save())
+        other.gate, other.envelope_db = self.gate, self.envelope_db
+        other.zoom.level = self.zoom.level
+        return other
+
     def hear(self, samples: Floats, settings: Settings) -> Music:
         """Take what `Downmix` has given since the last frame: finite mono samples at RATE."""
         gain_db = None if settings.gain_db == "auto" else settings.gain_db

@@ -1,5 +1,6 @@
 """A file played through the speakers, and handed to the painter as it is heard."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,10 +14,11 @@ from .devices import choose, close_stream, devices, opening, portaudio
 from .file import SoundFile
 from .mel import RATE
 from .resample import Tape
+from .source import KEPT_SECONDS, Sound
 
 BUFFER_SECONDS = 0.15
 BLOCK = 512
-LONGEST_READ_SECONDS = 1.0
+LONGEST_LEAD_SECONDS = 1.0  # that one read may go beyond the speakers
 CLOCK_JUMP_SECONDS = 0.25
 CLOCK_SMOOTHING = 0.02  # a block; writes return in bursts, which the picture must not follow
 
@@ -27,11 +29,13 @@ class Player:
     def __init__(
         self, sound: SoundFile, output: str | None, loop: bool, warn: Callable[[str], None]
     ) -> None:
-        self.name = sound.path.name
+        self.name, self.rate = sound.path.name, sound.rate
         self._sound = sound
         self._loop = loop
         self._warn = warn
-        self._tape = Tape(self._laps(sound.mono))
+        self._mono = Tape(self._laps(sound.mono))
+        self._stereo = Tape(self._laps(lambda: sound.stereo(sound.rate)))
+        self._fed_seconds = 0.0
         self._began_at = 0.0  # when the first sample left the speakers
         self._closing = threading.Event()
         self._feeder = threading.Thread(target=self._feed_speakers, daemon=True)
@@ -51,16 +55,21 @@ class Player:
             self._began_at = time.monotonic() + self._stream.latency
             self._feeder.start()
 
-    def read(self) -> Floats | None:
+    def read(self) -> Sound | None:
         """What has been heard since the last call, or None once the file is over."""
-        due = round((time.monotonic() - self._began_at) * RATE)
-        if due <= self._tape.position:
-            return np.zeros(0)
-        longest = round(LONGEST_READ_SECONDS * RATE)
-        if due - self._tape.position > longest:  # the machine slept, or the program was stopped
-            self._began_at += (due - self._tape.position - longest) / RATE
-        samples = self._tape.read_to(min(due, self._tape.position + longest))
-        return samples if len(samples) else None
+        due = time.monotonic() - self._began_at
+        read = self._stereo.position / self.rate
+        # If the speakers played on, only the reader stalled. If not, the whole program did.
+        reach = self._fed_seconds if self._feeder.is_alive() else math.inf
+        furthest = min(max(reach, read + LONGEST_LEAD_SECONDS), read + KEPT_SECONDS)
+        if due > furthest:
+            self._began_at += due - furthest
+            due = furthest
+        if round(due * self.rate) <= self._stereo.position:
+            return Sound.silence(0, self.rate)
+        mono = self._mono.read_to(round(due * RATE))
+        stereo = self._stereo.read_to(round(due * self.rate))
+        return Sound(mono, stereo, self.rate, float(np.abs(stereo).max())) if len(stereo) else None
 
     def close(self) -> None:
         self._closing.set()
@@ -80,8 +89,9 @@ class Player:
             while not self._closing.is_set() and len(block := tape.read_to(tape.position + BLOCK)):
                 mixed = block if stream.channels == 2 else block.mean(axis=1, keepdims=True)
                 stream.write(np.ascontiguousarray(mixed))
+                self._fed_seconds = tape.position / rate
                 queued_seconds = stream.latency - stream.write_available / rate
-                began_at = time.monotonic() + queued_seconds - tape.position / rate
+                began_at = time.monotonic() + queued_seconds - self._fed_seconds
                 error = began_at - self._began_at
                 self._began_at += error * (
                     1 if abs(error) > CLOCK_JUMP_SECONDS else CLOCK_SMOOTHING

@@ -27,6 +27,13 @@ def finite(samples: Floats) -> Floats:
     return np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
 
 
+def to_stereo(block: Floats, channels: Sequence[int]) -> Floats:
+    """[samples, 2]: the `channels`, counted from 1, or all, go left and right in turn."""
+    columns = [channel - 1 for channel in channels or range(1, block.shape[1] + 1)]
+    sides = columns[::2], columns[1::2] or columns
+    return np.stack([block[:, side].mean(axis=1) for side in sides], axis=1)
+
+
 class Downmix(Stateful):
     """Blocks [samples] or [samples, channels] at any rate in, mono at RATE out."""
 

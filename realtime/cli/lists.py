@@ -13,9 +13,10 @@ def pieces() -> None:
 
 
 def devices() -> None:
-    """List sound inputs, sound outputs and monitors."""
+    """List sound inputs, sound outputs, monitors and MIDI inputs."""
     from ..audio.devices import devices as sound_devices
-    from ..output.window import monitors
+    from ..control.midi import ports
+    from ..output.monitors import monitors
 
     try:
         for direction in ("input", "output"):
@@ -34,10 +35,19 @@ def devices() -> None:
         show_table(["Monitor", "Name", "Size"], screens)
     except LandscapeError as error:
         say(str(error))
+    try:
+        if names := ports():
+            show_table(["MIDI input"], [[name] for name in names])
+        else:
+            say("There is no MIDI input.")
+    except LandscapeError as error:
+        say(str(error))
 
 
 def settings() -> None:
-    """List what presets and --set can change."""
+    """List the settings and the actions, for presets, --set, keys, OSC and MIDI."""
+    from .. import actions
     from ..settings import table
 
     show_table(["Setting", "Default", "Takes", "Meaning"], table())
+    show_table(["Action", "Keys", "Takes", "Meaning"], actions.table())

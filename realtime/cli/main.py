@@ -9,10 +9,11 @@ from typing import Annotated, cast
 
 import typer
 
-from ..errors import LandscapeError
+from ..errors import LandscapeError, describe
 from .lists import devices, pieces, settings
 from .play import play
 from .render import render
+from .replay import replay
 from .terminal import say, warn
 from .train import train
 
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, render, train, pieces, devices, settings):
+for command in (play, render, replay, train, pieces, devices, settings):
     app.command()(command)
 
 
@@ -43,7 +44,7 @@ def demo(
         say(f"{PROGRAM} {metadata.version(PROGRAM)}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from ..output.window import NoScreenError
+        from ..output.monitors import NoScreenError
 
         try:
             play(sound="demo")
@@ -65,8 +66,6 @@ def main() -> None:
     except typer.TyperException as error:
         warn(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{PROGRAM} --help`.")
         sys.exit(2)
-    except LandscapeError as error:
-        warn(str(error))
-    except OSError as error:
-        warn(f"{error}. Check the path, its permissions and the room on the disk.")
+    except (LandscapeError, OSError) as error:
+        warn(describe(error))
     sys.exit(1)

@@ -2,15 +2,15 @@
 
 import re
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 from ..errors import LandscapeError
-from .terminal import progress_bar
 
 if TYPE_CHECKING:
-    from ..piece import Piece, Run
+    from ..piece import Run
 
 PieceName = Annotated[
     str, Argument(metavar="[PIECE]", help="A bundled piece, a preset's path, or a picture.")
@@ -28,17 +28,28 @@ Changes = Annotated[
 Channels = Annotated[
     str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
 ]
+Video = Annotated[Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")]
+Frames = Annotated[
+    Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
+]
+Quality = Annotated[
+    Literal["draft", "good", "master"], Option(help="Speed and size against brushwork.")
+]
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
+
+
+def parse_size(size: str | None) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    if not (found := re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", size)):
+        raise LandscapeError(f"--size cannot be '{size}'. Write it like 1920x1080.")
+    return int(found[1]), int(found[2])
 
 
 def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | None = None) -> "Run":
     from ..piece import Run
 
-    sides = usual or Run().size
-    if size is not None:
-        if not (found := re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", size)):
-            raise LandscapeError(f"--size cannot be '{size}'. Write it like 1920x1080.")
-        sides = int(found[1]), int(found[2])
+    sides = parse_size(size) or usual or Run().size
     try:
         return Run(sides, Fraction(fps), seed)
     except (ValueError, ArithmeticError):
@@ -56,7 +67,7 @@ def parse_channels(text: str | None) -> list[int]:
     return channels
 
 
-def parse_piece(name: str, style: str | None, changes: list[str] | None) -> "Piece":
+def parse_changes(style: str | None, changes: list[str] | None) -> dict[str, str]:
     from ..settings import Settings
 
     wanted = {"style": style} if style else {}
@@ -65,9 +76,5 @@ def parse_piece(name: str, style: str | None, changes: list[str] | None) -> "Pie
         if not equals:
             raise LandscapeError(f"--set cannot be '{change}'. Write it like --set energy=1.5.")
         wanted[setting.strip()] = value.strip()
-    Settings().changed(wanted)  # a typing slip should not wait for a picture to train
-
-    from ..control.pieces import load_piece
-
-    with progress_bar("Learning the picture") as progress:
-        return load_piece(name, progress).changed(**wanted)
+    Settings().changed(wanted)
+    return wanted

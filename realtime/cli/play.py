@@ -1,21 +1,32 @@
 """`play`: paint live."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from ..errors import LandscapeError
 from . import options
-from .terminal import say, warn
+from .terminal import say
 
 if TYPE_CHECKING:
-    from ..live import Source
+    from ..audio.feed import Feed
+    from ..live import Control
+    from ..log import Log
+
+USUAL_PROJECTOR = (1920, 1080)
 
 
 def play(
-    piece: options.PieceName = "joy",
+    pieces: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[PIECE]...",
+            help="Bundled pieces, presets or pictures. Several make the set list.",
+            show_default="joy",
+        ),
+    ] = None,
     sound: Annotated[
         str,
         Option(
@@ -30,31 +41,87 @@ def play(
     duration: Annotated[
         float | None, Option(metavar="S", min=0, help="Stop after this many seconds.")
     ] = None,
+    record: Annotated[
+        Path | None, Option(metavar="OUT.mp4", help="Record a video, with a take beside it.")
+    ] = None,
     fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the monitor.")] = False,
-    monitor: Annotated[int, Option(metavar="N", help="The monitor, as `devices` numbers it.")] = 1,
+    monitor: Annotated[
+        int | None, Option(metavar="N", help="The monitor, as `devices` numbers it.")
+    ] = None,
+    osc: Annotated[
+        str | None, Option(metavar="[ADDRESS:]PORT", help="Obey OSC; on loopback by default.")
+    ] = None,
+    midi: Annotated[
+        str | None, Option(metavar="NAME", help="Obey the MIDI input with this in its name.")
+    ] = None,
+    midi_map: Annotated[
+        Path | None, Option(metavar="MAP.toml", help="What each MIDI control does.")
+    ] = None,
+    learn: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Give this setting or action to the next MIDI control moved."),
+    ] = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
     style: options.Style = None,
     changes: options.Changes = None,
+    force: options.Force = False,
 ) -> None:
-    """Paint live in a window, to a microphone or a file. F is fullscreen and Escape quits."""
-    from ..output.window import Window, monitor_numbered
+    """Paint live in a window, to a microphone or a file. H lists the keys and Escape quits."""
+    from ..output.monitors import Projector, monitors
+    from .panel import Panel
 
-    screen = monitor_numbered(monitor)
-    run = options.parse_run(size, fps, seed, _shape_of(screen.size) if fullscreen else None)
-    with closing(_open_source(sound, options.parse_channels(channels), output, loop)) as source:
-        loaded = options.parse_piece(piece, style, changes)
+    present = monitors()
+    projector = None if monitor is None else Projector(monitor, present)
+    screen = projector.among(present) if projector else next(iter(present), None)
+    shape = _shape_of(screen.size if screen else USUAL_PROJECTOR)
+    run = options.parse_run(size, fps, seed, shape if fullscreen else None)
+    wanted = options.parse_changes(style, changes)
+
+    with ExitStack() as stack:
+        panel = stack.enter_context(closing(Panel()))
+        listened_to = options.parse_channels(channels)
+        feed = stack.enter_context(closing(_open_feed(sound, listened_to, output, loop, panel)))
+        controls = _open_controls(stack, osc, midi, midi_map, learn or [], panel)
+
         from .. import live
+        from ..audio.player import Player
+        from ..control.desk import Desk
+        from ..control.drops import Drops
+        from ..control.setlist import Setlist
+        from ..output.awake import screen_awake
+        from ..output.window import Window
+        from ..record.recorder import Recorder, check_recordable
 
-        title = f"Inner Landscapes: {loaded.name}"
-        with closing(Window(title, run.size, float(run.fps), screen, fullscreen)) as window:
-            say(f"Painting {loaded.name} to {source.name} at {run.size[0]}x{run.size[1]}.")
-            report = live.play(loaded, run, source, window, duration)
+        setlist = stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
+        if record is not None:
+            inputs = [Path(sound), *(offer.path for offer in setlist.offers)]
+            check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
+        desk = Desk(setlist, wanted, panel)
+        window = Window(run.size, float(run.fps), projector, fullscreen, panel)
+        stack.callback(window.close)
+        stack.enter_context(screen_awake(panel))
+        drops = Drops(setlist, feed, lambda song: Player(song, output, loop, panel.warn), panel)
+        stack.callback(drops.close)
+        recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], panel)
+        stack.callback(recorder.close)
+
+        say(f"Painting {setlist.loaded.piece.name} to {feed.name} at {run.size[0]}x{run.size[1]}.")
+        panel.notes = lambda: [feed.name, setlist.news, *(control.news for control in controls)]
+        panel.pieces = lambda: [offer.name for offer in setlist.offers]
+        panel.wants_help = desk.switches["help"].is_on
+        panel.start()
+        setlist.start()
+        stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, panel.watch)
+        pace, music_seconds = live.play(stage, run, duration)
+    if osc is not None:
+        say(f"{controls[0].news}.")
+    say(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
     say(
-        f"Painted {report.frames} frames in {report.seconds:.1f} s "
-        f"({report.frames / max(report.seconds, 1e-9):.1f} fps, {report.late_frames} late), "
-        f"and heard {report.music_seconds:.1f} s of music."
+        f"Painted {pace.frames} frames in {pace.seconds:.1f} s "
+        f"({pace.frames / max(pace.seconds, 1e-9):.1f} fps, {pace.late_frames} late), "
+        f"and heard {music_seconds:.1f} s of music."
     )
 
 
@@ -64,17 +131,46 @@ def _shape_of(monitor: tuple[int, int]) -> tuple[int, int]:
     return round(monitor[0] * scale), round(monitor[1] * scale)
 
 
-def _open_source(sound: str, channels: list[int], output: str | None, loop: bool) -> "Source":
+def _open_feed(
+    sound: str, channels: list[int], output: str | None, loop: bool, log: "Log"
+) -> "Feed":
+    from ..audio.devices import choose, devices
+    from ..audio.feed import Feed
     from ..audio.file import SoundFile
     from ..audio.microphone import Microphone
     from ..audio.player import Player
 
     path = Path(sound)
     if sound.lower() != "mic" and (sound == "demo" or path.is_file() or _is_extension(path.suffix)):
-        return Player(SoundFile(path, channels), output, loop, warn)
-    if output is not None or loop:
-        raise LandscapeError("--output and --loop are for playing a file. Name one with --input.")
-    return Microphone(None if sound.lower() == "mic" else sound, channels, warn)
+        return Feed(Player(SoundFile(path, channels), output, loop, log.warn), is_song=True)
+    if loop:
+        raise LandscapeError("--loop is for playing a file. Name one with --input.")
+    if output is not None:  # for songs that are dropped later
+        choose(devices("output"), output, "output")
+    name = None if sound.lower() == "mic" else sound
+    return Feed(Microphone(name, channels, log.warn), is_song=False)
+
+
+def _open_controls(
+    stack: ExitStack,
+    osc: str | None,
+    midi: str | None,
+    midi_map: Path | None,
+    learn: list[str],
+    log: "Log",
+) -> "list[Control]":
+    controls: list[Control] = []
+    if osc is not None:
+        from ..control.osc import Osc
+
+        controls.append(stack.enter_context(closing(Osc(osc, log))))
+    if midi is not None:
+        from ..control.midi import Midi
+
+        controls.append(stack.enter_context(closing(Midi(midi, midi_map, learn, log))))
+    elif midi_map or learn:
+        raise LandscapeError("--midi-map and --learn need a MIDI input. Name one with --midi.")
+    return controls
 
 
 def _is_extension(suffix: str) -> bool:

@@ -2,7 +2,7 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
@@ -16,20 +16,14 @@ def render(
         Path | None,
         Option("--input", "-i", metavar="FILE", help="The music.", show_default="the demo track"),
     ] = None,
-    video: Annotated[
-        Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")
-    ] = None,
-    frames: Annotated[
-        Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
-    ] = None,
+    video: options.Video = None,
+    frames: options.Frames = None,
     start: Annotated[float, Option(metavar="S", help="Where in the music to start.")] = 0,
     end: Annotated[float | None, Option(metavar="S", help="Where in the music to end.")] = None,
     painted: Annotated[
         bool, Option("--painted", help="Open on a painted canvas, not a blank one.")
     ] = False,
-    quality: Annotated[
-        Literal["draft", "good", "master"], Option(help="Speed and size against brushwork.")
-    ] = "good",
+    quality: options.Quality = "good",
     channels: options.Channels = None,
     size: options.Size = None,
     fps: options.Fps = "30",
@@ -42,12 +36,16 @@ def render(
     began = time.monotonic()
     run = options.parse_run(size, fps, seed)
     listened_to = options.parse_channels(channels)
+    wanted = options.parse_changes(style, changes)
     from .. import offline
     from ..audio.file import DEMO_TRACK, SoundFile
+    from ..control.pieces import load_piece
+    from ..output.outputs import Outputs
 
     sound = SoundFile(song or DEMO_TRACK, listened_to)
-    offline.check_outputs(sound, video, frames, quality, force)  # before a picture trains
-    loaded = options.parse_piece(piece, style, changes)
+    Outputs(video, frames, quality, force, (sound.path,))  # checked before a picture trains
+    with progress_bar("Learning the picture") as progress:
+        loaded = load_piece(piece, progress).changed(**wanted)
     with progress_bar("Painting") as progress:
         count = offline.render(
             loaded,

@@ -9,11 +9,11 @@ from ..progress import Progress
 
 
 def say(line: str) -> None:
-    print(_printable(line), flush=True)
+    print(printable(line), flush=True)
 
 
 def warn(line: str) -> None:
-    print(_printable(line), file=sys.stderr, flush=True)
+    print(printable(line), file=sys.stderr, flush=True)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -22,7 +22,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
     for row in rows:
-        table.add_row(*(_printable(str(cell)) for cell in row))
+        table.add_row(*(printable(str(cell)) for cell in row))
     Console(markup=False, emoji=False).print(table)
 
 
@@ -51,6 +51,6 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.stop()
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A file's name may hold line breaks and terminal escapes."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)

@@ -5,19 +5,22 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from PIL.Image import Image
 from platformdirs import user_cache_path
 
 from ..audio.file import DEMO_TRACK, SoundFile
-from ..audio.profile import study
+from ..audio.profile import StudiedSong, study
 from ..errors import LandscapeError, suggestion
 from ..files import check_readable, check_spares, check_writable, staging
-from ..network.checkpoint import load_checkpoint, save_checkpoint
+from ..network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ..network.picture import open_picture
 from ..network.sheet import contact_sheet
 from ..network.training import Recipe, train
 from ..piece import Piece
 from ..progress import Progress, unwatched
-from .presets import bundled, preset_text, read_preset
+from .presets import Preset, bundled, preset_text, read_preset
+
+QUICK_STEPS = 500  # for a picture that someone is waiting to see; it costs under 2 dB
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,15 @@ class Trained:
 
 def load_piece(piece: str | Path = "joy", progress: Progress = unwatched) -> Piece:
     """Load a bundled piece, a preset's path, or a picture (trained once, then cached)."""
+    path = preset_path = find_piece(piece)
+    if not is_preset(path) and not is_learned(preset_path := cached_preset(path)):
+        learn(path, preset_path, progress)
+    preset = read_preset(preset_path)
+    return Piece(path.stem, checkpoint_of(preset), preset.settings)
+
+
+def find_piece(piece: str | Path) -> Path:
+    """The preset or the picture that a name stands for."""
     path = bundled().get(str(piece).lower(), Path(piece))
     if not path.suffix and not path.exists():
         raise LandscapeError(
@@ -40,8 +52,16 @@ def load_piece(piece: str | Path = "joy", progress: Progress = unwatched) -> Pie
         )
     if path.suffix == ".safetensors":
         raise LandscapeError(f"{path} is a checkpoint. Name the .toml preset that goes with it.")
-    preset = read_preset(path if path.suffix.lower() == ".toml" else _cached(path, progress))
-    return Piece(path.stem, load_checkpoint(preset.checkpoint), preset.settings)
+    return path
+
+
+def is_preset(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def checkpoint_of(preset: Preset) -> Checkpoint:
+    with preset.file.blaming("checkpoint"):
+        return load_checkpoint(preset.checkpoint)
 
 
 def train_piece(
@@ -55,17 +75,27 @@ def train_piece(
 ) -> Trained:
     """Write `preset`, with a checkpoint and a contact sheet beside it."""
     picture, preset, song, recipe = Path(picture), Path(preset), Path(song), recipe or Recipe()
-    if preset.suffix.lower() != ".toml":
+    if not is_preset(preset):
         raise LandscapeError(f"{preset} is not a preset's name. End it in .toml.")
-    outputs = preset, preset.with_suffix(".safetensors"), preset.with_suffix(".sheet.png")
-    for path in outputs:
+    for path in _files_of(preset):
         check_spares(path, picture, song)
         check_writable(path, force=force)
     image = open_picture(picture)
     studied = study(SoundFile(song).mono(), str(song))
+    return _train_into(preset, picture.stem, image, studied, recipe, progress)
+
+
+def _files_of(preset: Path) -> tuple[Path, Path, Path]:
+    return preset, preset.with_suffix(".safetensors"), preset.with_suffix(".sheet.png")
+
+
+def _train_into(
+    preset: Path, about: str, image: Image, studied: StudiedSong, recipe: Recipe, progress: Progress
+) -> Trained:
+    outputs = _files_of(preset)
     checkpoint = train(image, studied, recipe, progress)
     sheet, psnr_db = contact_sheet(checkpoint, image, studied)
-    text = preset_text(outputs[1].name, picture.stem, {"focus": recipe.focus})
+    text = preset_text(outputs[1].name, about, {"focus": recipe.focus})
     with staging(preset.parent) as stage:
         (stage / outputs[0].name).write_text(text, encoding="utf-8", errors="replace")
         save_checkpoint(checkpoint, stage / outputs[1].name)
@@ -73,13 +103,24 @@ def train_piece(
     return Trained(*outputs, psnr_db)
 
 
-def _cached(picture: Path, progress: Progress) -> Path:
+def cached_preset(picture: Path) -> Path:
+    """Where the piece for a picture with this content is kept."""
     check_readable(picture, "picture")
     with picture.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
     folder = user_cache_path("inner-landscapes", version=version("inner-landscapes"))
-    preset = folder / f"{digest}.toml"
-    if not (preset.exists() and preset.with_suffix(".safetensors").exists()):
-        folder.mkdir(parents=True, exist_ok=True)
-        train_piece(picture, preset, force=True, progress=progress)
-    return preset
+    return folder / f"{digest}.toml"
+
+
+def is_learned(preset: Path) -> bool:
+    return preset.exists() and preset.with_suffix(".safetensors").exists()
+
+
+def learn(picture: Path, preset: Path, progress: Progress) -> None:
+    """Train a picture into its place in the cache."""
+    image = open_picture(picture)
+    preset.parent.mkdir(parents=True, exist_ok=True)
+    # librosa's first import after an install takes as long as the training.
+    like = load_piece("joy").checkpoint.profile
+    studied = study(SoundFile(DEMO_TRACK).mono(), "The demo track", like)
+    _train_into(preset, picture.stem, image, studied, Recipe(steps=QUICK_STEPS), progress)

@@ -1,7 +1,6 @@
 """Presets: TOML files that name a checkpoint and set how it is painted."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,8 +9,8 @@ from pathlib import Path
 import tomli_w
 
 from ..errors import LandscapeError
-from ..files import check_readable
 from ..settings import Settings, table
+from .tomlfile import TomlFile
 
 FORMAT = 1
 BUNDLED_PRESETS = Path(str(files("inner_landscapes.presets")))
@@ -24,6 +23,7 @@ class Preset:
     about: str
     checkpoint: Path
     settings: Settings
+    file: TomlFile
 
 
 def bundled() -> dict[str, Path]:
@@ -31,31 +31,22 @@ def bundled() -> dict[str, Path]:
 
 
 def read_preset(path: Path) -> Preset:
-    check_readable(path, "preset")
-    try:
-        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise LandscapeError(f"{path} is not UTF-8 text. Save the preset as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise LandscapeError(f"{path} is not valid TOML: {error}. Mend that line.") from None
-    version, about = values.pop("format", FORMAT), values.pop("about", "")
-    checkpoint = values.pop("checkpoint", None)
-    if version != FORMAT:
+    file = TomlFile(path, "preset", FORMAT)
+    about, checkpoint = file.values.pop("about", ""), file.values.pop("checkpoint", None)
+    settings = Settings()
+    for name, value in file.values.items():
+        with file.blaming(name):
+            settings = settings.changed({name: value})
+    if not isinstance(checkpoint, str) or "\0" in checkpoint:
         raise LandscapeError(
-            f"{path} has format {version!r}, and this release reads {FORMAT}. "
-            "Upgrade Inner Landscapes."
+            f"{file.place_of('checkpoint')} names no checkpoint. "
+            'Give it a line such as checkpoint = "joy".'
         )
-    if not isinstance(checkpoint, str):
-        raise LandscapeError(f'{path} names no checkpoint. Add a line such as checkpoint = "joy".')
-    try:
-        settings = Settings().changed(values)
-    except LandscapeError as error:
-        raise LandscapeError(f"{path}: {error}") from None
     if checkpoint.lower() in bundled():
         found = BUNDLED_CHECKPOINTS / f"{checkpoint.lower()}.safetensors"
     else:
         found = path.parent / os.path.expanduser(checkpoint)  # noqa: PTH111 (never raises)
-    return Preset(path.stem, str(about), found, settings)
+    return Preset(path.stem, str(about), found, settings, file)
 
 
 def preset_text(checkpoint: str, about: str, chosen: Mapping[str, object]) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,12 +14,14 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
 from safetensors import SafetensorError, safe_open
 
-from ..arrays import Floats
+from ..arrays import Floats, Pixels
 from ..audio.mel import HOP, RATE, WINDOW
 from ..audio.profile import SongProfile
 from ..errors import LandscapeError
 from ..files import check_readable, replacing
 from ..settings import Share
+from ..view import pixel_centres
+from .colours import colours_at
 from .maps import Maps
 from .model import ColourNetwork, Shape
 
@@ -53,8 +56,23 @@ class Checkpoint:
     maps: Maps
     losses: Floats  # [steps]
 
+    @cached_property
+    def small_picture(self) -> Pixels:
+        """The picture at the maps' size, by which strokes find where its colour changes."""
+        height, width, _ = self.maps.regions.shape
+        quiet = self.profile.typical_mel * 0.9  # at which a classic network shows its widest
+        finer = 2 if self.header.recipe == "grid" else 1
+        colours = colours_at(self.network, pixel_centres(finer * width, finer * height), quiet)
+        averaged = colours.reshape(height, finer, width, finer, 3).mean(axis=(1, 3))
+        return np.asarray(averaged * 255, np.uint8)
+
 
 def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
+    with replacing(path) as unfinished:
+        unfinished.write_bytes(checkpoint_bytes(checkpoint))
+
+
+def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:
     weights = checkpoint.network.state_dict()
     arrays: Arrays = {f"network.{name}": value.half().numpy() for name, value in weights.items()}
     arrays |= {f"profile.{name}": value for name, value in vars(checkpoint.profile).items()}
@@ -63,8 +81,7 @@ def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
     arrays = {name: np.ascontiguousarray(value) for name, value in arrays.items()}
     header = checkpoint.header.model_dump(mode="json")
     text = json.dumps({"format": FORMAT, "sha256": _digest(header, arrays), "header": header})
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(safetensors.numpy.save(arrays, {HEADER_KEY: text}))
+    return safetensors.numpy.save(arrays, {HEADER_KEY: text})
 
 
 def load_checkpoint(path: Path) -> Checkpoint:

@@ -1,16 +1,16 @@
-"""Asking a checkpoint for colours, in NumPy's terms."""
+"""Asking a network for colours, in NumPy's terms."""
 
 import numpy as np
 import torch
 
 from ..arrays import Floats
-from .checkpoint import Checkpoint
+from .model import ColourNetwork
 
 CHUNK = 16_384  # points at a time, so that the layers stay in the processor's cache
 
 
 @torch.inference_mode()
-def colours_at(checkpoint: Checkpoint, points: Floats, mel: Floats) -> Floats:
+def colours_at(network: ColourNetwork, points: Floats, mel: Floats) -> Floats:
     """Points [..., 2] in shares of the picture, and one Mel frame -> colours [..., 3]"""
     flat = torch.from_numpy((points * 2 - 1).astype(np.float32)).reshape(1, -1, 2)
     mels = torch.from_numpy(mel.astype(np.float32))[None]
@@ -18,7 +18,7 @@ def colours_at(checkpoint: Checkpoint, points: Floats, mel: Floats) -> Floats:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        chunks = [checkpoint.network(chunk, mels) for chunk in torch.split(flat, CHUNK, 1)]
+        chunks = [network(chunk, mels) for chunk in torch.split(flat, CHUNK, 1)]
     finally:
         torch.set_num_threads(threads)
     return torch.cat(chunks, 1).reshape(*points.shape[:-1], 3).numpy()

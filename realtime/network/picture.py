@@ -1,5 +1,6 @@
 """A picture file as the sRGB that its owner sees."""
 
+import mimetypes
 from io import BytesIO
 from pathlib import Path
 from warnings import catch_warnings
@@ -37,6 +38,17 @@ def open_picture(path: Path) -> Image.Image:
         ) from None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise LandscapeError(f"{path} cannot be read ({error}). Export it again.") from None
+
+
+def is_picture(path: Path) -> bool:
+    """By its name, or failing that by how it begins. It may still turn out to be broken."""
+    if kind := mimetypes.guess_type(path.name)[0]:
+        return kind.startswith("image/")
+    try:
+        with catch_warnings(action="ignore"), Image.open(path):
+            return True
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False
 
 
 def as_tensor(image: Image.Image, area: float) -> Tensor:

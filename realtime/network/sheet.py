@@ -38,7 +38,7 @@ def contact_sheet(
         for index, (name, share) in enumerate([("quiet", 0.1), ("loud", 0.95)]):
             mel = by_loudness[int(share * len(mels))]
             target = targets.colours_at(points, mel, level)
-            predicted = colours_at(checkpoint, points, mel)
+            predicted = colours_at(checkpoint.network, points, mel)
             scores.append(psnr_db(predicted, target))
             captions = f"zoom {level + 1}, {name}: target", f"prediction, {scores[-1]:.1f} dB"
             for side, colours in enumerate([target, predicted]):

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import av
 import numpy as np
 from av.container import OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
+from av.video.stream import VideoStream
 
 from ..arrays import Floats, Pixels
 from ..errors import LandscapeError
@@ -28,6 +30,18 @@ X264_OPTIONS = {
 }
 SOUND_BIT_RATE = 256_000
 BT709_MATRIX = 1  # FFmpeg's AVCOL_SPC_BT709
+
+
+@dataclass(frozen=True)
+class Codec:
+    name: str
+    options: dict[str, str]
+    pixel_format: str = "yuv420p"
+
+
+def check_video_name(path: Path) -> None:
+    if path.suffix.lower() not in SUFFIXES:
+        raise LandscapeError(f"{path} is not a video's name. End it in .mp4.")
 
 
 def sound_rate_for(rate: int) -> int:
@@ -49,8 +63,10 @@ def video_writer(
             av.open(str(unfinished.absolute()), "w", options={"movflags": "faststart"}) as file,
             worker() as submit,
         ):
-            encoder = _Encoder(file, run, sound_rate, quality)
-            yield lambda pixels, sound: submit(lambda: encoder.encode(pixels, sound))
+            encoder = Encoder(file, run, sound_rate, Codec("libx264", X264_OPTIONS[quality]))
+            yield lambda pixels, sound: submit(
+                lambda: encoder.encode(encoder.convert(pixels), sound)
+            )
             submit(encoder.flush)
     except av.FFmpegError as error:
         raise LandscapeError(
@@ -58,39 +74,50 @@ def video_writer(
         ) from None
 
 
-class _Encoder:
-    def __init__(self, file: OutputContainer, run: Run, sound_rate: int, quality: Quality) -> None:
+class Encoder:
+    def __init__(self, file: OutputContainer, run: Run, sound_rate: int, codec: Codec) -> None:
         self._file = file
+        self._sound_rate = sound_rate
         self._frames = self._samples = 0
-        self._video = file.add_stream("libx264", run.frame_rate, X264_OPTIONS[quality])
-        # x264 refuses odd sides, so an odd one gains a copy of its last pixels.
+        self._video = cast(VideoStream, file.add_stream(codec.name, run.frame_rate, codec.options))
+        # H.264 refuses odd sides, so an odd one gains a copy of its last pixels.
         self._padding = ((0, run.size[1] % 2), (0, run.size[0] % 2), (0, 0))
         self._video.width, self._video.height = (side + side % 2 for side in run.size)
-        self._video.pix_fmt = "yuv420p"
+        self._video.pix_fmt = codec.pixel_format
         self._video.thread_type = "FRAME"
         tags = self._video.codec_context
         tags.colorspace, tags.color_range = BT709_MATRIX, ColorRange.MPEG
         tags.color_primaries, tags.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
-        self._audio = file.add_stream("aac", sound_rate, layout="stereo", bit_rate=SOUND_BIT_RATE)
+        self._audio = file.add_stream(
+            "aac", sound_rate_for(sound_rate), layout="stereo", bit_rate=SOUND_BIT_RATE
+        )
 
-    def encode(self, pixels: Pixels, sound: Floats) -> None:
+    def convert(self, pixels: Pixels) -> av.VideoFrame:
+        """A copy of an RGBA frame, as the encoder takes it."""
         if pixels.shape[:2] != (self._video.height, self._video.width):
             pixels = np.pad(pixels, self._padding, mode="edge")
-        frame = av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
-            format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
+        return av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
+            format=self._video.pix_fmt,
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=ColorRange.MPEG,
         )
-        frame.pts = self._frames
-        self._frames += 1
-        self._file.mux(self._video.encode(frame))
+
+    def encode(self, frame: av.VideoFrame | None, sound: Floats) -> None:
+        if frame is not None:
+            frame.pts = self._frames
+            self._frames += 1
+            self._file.mux(self._video.encode(frame))
         if len(sound):
-            block = av.AudioFrame.from_ndarray(
-                sound.astype(np.float32).reshape(1, -1), "flt", "stereo"
-            )
-            block.sample_rate = self._audio.rate
-            block.pts, block.time_base = self._samples, Fraction(1, self._audio.rate)
+            self._file.mux(self._audio.encode(sound_frame(sound, self._sound_rate, self._samples)))
             self._samples += len(sound)
-            self._file.mux(self._audio.encode(block))
 
     def flush(self) -> None:
         self._file.mux(self._video.encode(None))
         self._file.mux(self._audio.encode(None))
+
+
+def sound_frame(stereo: Floats, rate: int, position: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(stereo.astype(np.float32).reshape(1, -1), "flt", "stereo")
+    frame.sample_rate = rate
+    frame.pts, frame.time_base = position, Fraction(1, rate)
+    return frame

@@ -1,87 +1,73 @@
 """A resizable or fullscreen window that shows the whole canvas, on black."""
 
-from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import glfw
 import moderngl
 
 from ..errors import LandscapeError
+from ..log import Log
 from ..paint.canvas import Canvas, Field
 from ..paint.context import NO_GL_REMEDY, Cover
 from ..paint.scene import Unit
+from .monitors import Monitor, Projector, monitors
 
+TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
 WORK_AREA_SHARE = 0.92  # leaves room for a title bar
-
-
-class NoScreenError(LandscapeError):
-    """There is nowhere to open a window."""
-
-
-@dataclass(frozen=True)
-class Monitor:
-    name: str
-    size: tuple[int, int]
-    refresh_hz: int
-    handle: Any
-
-
-def monitors() -> list[Monitor]:
-    """The primary one comes first."""
-    glfw.ERROR_REPORTING = "ignore"  # every call that can fail is checked
-    handles = glfw.get_monitors() if glfw.init() else []
-    if not handles:
-        raise NoScreenError("There is no screen to open a window on. Use `render` to make a video.")
-    modes = [glfw.get_video_mode(handle) for handle in handles]
-    return [
-        Monitor(glfw.get_monitor_name(handle).decode(), (*mode.size,), mode.refresh_rate, handle)
-        for handle, mode in zip(handles, modes, strict=True)
+MIRRORS = {"none": (0, 0), "horizontal": (1, 0), "vertical": (0, 1), "both": (1, 1)}
+HINTS = {
+    glfw.CONTEXT_VERSION_MAJOR: 3,
+    glfw.CONTEXT_VERSION_MINOR: 3,
+    glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
+    glfw.OPENGL_FORWARD_COMPAT: True,  # macOS gives 3.3 in no other way
+    glfw.DEPTH_BITS: 0,
+    glfw.STENCIL_BITS: 0,
+    glfw.AUTO_ICONIFY: False,  # or a click on the laptop takes the projection away
+    glfw.VISIBLE: False,
+}
+KEY_NAMES = {
+    getattr(glfw, f"KEY_{name.upper().replace('PAGE', 'PAGE_')}"): name
+    for name in [
+        *"ABCDEFGHIJKLMNOPQRSTUVWXYZ123456789",
+        *("Left", "Right", "Up", "Down", "PageUp", "PageDown"),
+        *("Space", "Backspace", "Escape", "F1"),
     ]
-
-
-def monitor_numbered(number: int) -> Monitor:
-    found = monitors()
-    if not 1 <= number <= len(found):
-        names = ", ".join(f"{n} ({monitor.name})" for n, monitor in enumerate(found, 1))
-        raise LandscapeError(f"There is no monitor {number}. Choose from {names}.")
-    return found[number - 1]
+} | {glfw.KEY_KP_0 + digit: str(digit) for digit in range(1, 10)}
+SHORTCUT_MODIFIERS = glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SUPER
 
 
 class Window:
-    """Escape or Q closes it, and F takes it in and out of fullscreen."""
+    """It keeps to the `projector`, if one is named, and waits on another monitor in its absence."""
 
     def __init__(
-        self, title: str, size: tuple[int, int], fps: float, monitor: Monitor, fullscreen: bool
+        self,
+        size: tuple[int, int],
+        fps: float,
+        projector: Projector | None,
+        fullscreen: bool,
+        log: Log,
     ) -> None:
-        for hint, value in {
-            glfw.CONTEXT_VERSION_MAJOR: 3,
-            glfw.CONTEXT_VERSION_MINOR: 3,
-            glfw.OPENGL_PROFILE: glfw.OPENGL_CORE_PROFILE,
-            glfw.OPENGL_FORWARD_COMPAT: True,  # macOS gives 3.3 in no other way
-            glfw.DEPTH_BITS: 0,
-            glfw.STENCIL_BITS: 0,
-            glfw.AUTO_ICONIFY: False,  # or a click on the laptop takes the projection away
-            glfw.VISIBLE: False,
-        }.items():
+        self._size, self._fps, self._projector, self._log = size, fps, projector, log
+        self._keys: list[str] = []
+        self._dropped: list[Path] = []
+        self._monitors_changed = False
+        self._is_placed: bool | None = None  # on the projector
+        self.fullscreen = fullscreen
+        monitors()
+        for hint, value in HINTS.items():
             glfw.window_hint(hint, value)
-        self._monitor = monitor
-        left, top, *room = glfw.get_monitor_workarea(monitor.handle)
-        scale = min(
-            1, *(WORK_AREA_SHARE * has / wants for has, wants in zip(room, size, strict=True))
-        )
-        width, height = (max(round(side * scale), 1) for side in size)
-        self._windowed = left + (room[0] - width) // 2, top + (room[1] - height) // 2, width, height
-        self._handle = glfw.create_window(width, height, title, None, None)
+        self._handle = glfw.create_window(*size, TITLE, None, None)
         if not self._handle:
             cause = (glfw.get_error()[1] or b"no reason given").decode()
             raise LandscapeError(f"OpenGL 3.3 is not available ({cause}). {NO_GL_REMEDY}")
         glfw.make_context_current(self._handle)
-        glfw.swap_interval(int(fps <= monitor.refresh_hz))
         glfw.set_key_callback(self._handle, self._on_key)
-        glfw.set_window_pos(self._handle, *self._windowed[:2])
-        glfw.show_window(self._handle)
-        if fullscreen:
-            self._toggle_fullscreen()
+        glfw.set_drop_callback(
+            self._handle, lambda _, paths: self._dropped.extend(map(Path, paths))
+        )
+        glfw.set_monitor_callback(self._on_monitors)
+        self._place()
         moderngl.init_context(_GlfwLoader())
         self.gl = moderngl.get_context()
         self._show = Cover(self.gl, "show.frag")
@@ -90,7 +76,23 @@ class Window:
     def is_open(self) -> bool:
         return not glfw.window_should_close(self._handle)
 
-    def show(self, canvas: Canvas) -> None:
+    def ask_to_close(self) -> None:
+        glfw.set_window_should_close(self._handle, True)
+
+    def events(self) -> tuple[list[str], list[Path]]:
+        """The names of the keys pressed, and the files dropped, since the last call."""
+        try:
+            glfw.poll_events()
+        except UnicodeDecodeError:
+            self._log.warn("The name of that file is not UTF-8. Rename it, and drop it again.")
+        if self._monitors_changed:
+            self._monitors_changed = False
+            if self._projector or self.fullscreen:
+                self._place()
+        keys, dropped, self._keys, self._dropped = self._keys, self._dropped, [], []
+        return keys, dropped
+
+    def show(self, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
         # Asked each frame: it differs from the window's size on HiDPI, and is 0x0 when minimised.
         size = glfw.get_framebuffer_size(self._handle)
         if min(size) > 0:
@@ -102,30 +104,79 @@ class Window:
             if (field.width, field.height) != size:
                 screen.clear(0, 0, 0, 1)
             canvas.texture.use(Unit.CANVAS)
-            self._show.draw(canvas=Unit.CANVAS)
+            self._show.draw(canvas=Unit.CANVAS, brightness=brightness, mirror=MIRRORS[flip])
             glfw.swap_buffers(self._handle)
-        glfw.poll_events()
+
+    def set_fullscreen(self, wanted: bool) -> None:
+        if wanted != self.fullscreen:
+            self.fullscreen = wanted
+            self._place(wherever=True)
+
+    @property
+    def fills_a_monitor(self) -> bool:
+        return bool(glfw.get_window_monitor(self._handle))
 
     def close(self) -> None:
         self.gl.release()
         glfw.terminate()
 
-    def _on_key(self, _window: Any, key: int, _scancode: int, action: int, _mods: int) -> None:
-        if action == glfw.PRESS and key in (glfw.KEY_ESCAPE, glfw.KEY_Q):
-            glfw.set_window_should_close(self._handle, True)
-        elif action == glfw.PRESS and key == glfw.KEY_F:
-            self._toggle_fullscreen()
-
-    def _toggle_fullscreen(self) -> None:
-        if glfw.get_window_monitor(self._handle):
-            glfw.set_window_monitor(self._handle, None, *self._windowed, glfw.DONT_CARE)
-            glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_NORMAL)
-        else:
-            monitor = self._monitor
+    def _place(self, wherever: bool = False) -> None:
+        """Go to the projector. Without it, fill another monitor only if `wherever` will do."""
+        present = monitors()
+        monitor = self._projector.among(present) if self._projector else None
+        is_missing = self._projector is not None and monitor is None
+        if self._projector and self._is_placed != (not is_missing):
+            if is_missing:
+                self._log.warn(
+                    f"Monitor {self._projector.number} is not there. "
+                    "The picture will move to it when it is."
+                )
+            elif self._is_placed is not None:
+                self._log.say(f"The picture has moved to monitor {self._projector.number}.")
+            self._is_placed = not is_missing
+        monitor = monitor or self._monitor_under(present)
+        # Filling the laptop's screen unasked would hide the panel, and show the wrong people.
+        fills = self.fullscreen and (wherever or not is_missing)
+        if monitor is not None:
+            glfw.swap_interval(int(self._fps <= monitor.refresh_hz))
+            if not (fills and self.fills_a_monitor):
+                glfw.set_window_monitor(self._handle, None, *self._framed(monitor), glfw.DONT_CARE)
+        glfw.show_window(self._handle)
+        if monitor is not None and fills:
             glfw.set_window_monitor(
                 self._handle, monitor.handle, 0, 0, *monitor.size, glfw.DONT_CARE
             )
-            glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_HIDDEN)
+        cursor = glfw.CURSOR_HIDDEN if fills else glfw.CURSOR_NORMAL
+        glfw.set_input_mode(self._handle, glfw.CURSOR, cursor)
+
+    def _monitor_under(self, present: list[Monitor]) -> Monitor | None:
+        if glfw.get_window_attrib(self._handle, glfw.VISIBLE):
+            left, top = glfw.get_window_pos(self._handle)
+            width, height = glfw.get_window_size(self._handle)
+            present = [m for m in present if m.holds(left + width / 2, top + height / 2)] or present
+        return present[0] if present else None
+
+    def _framed(self, monitor: Monitor) -> tuple[int, int, int, int]:
+        """The canvas's shape in the middle of a monitor."""
+        left, top, *room = glfw.get_monitor_workarea(monitor.handle)
+        if min(room) <= 0:  # X11 gives the primary's work area cut to this monitor, which is none
+            (left, top), room = monitor.corner, list(monitor.size)
+        scales = (
+            WORK_AREA_SHARE * has / wants for has, wants in zip(room, self._size, strict=True)
+        )
+        scale = min(1, *scales)
+        width, height = (max(round(side * scale), 1) for side in self._size)
+        return left + (room[0] - width) // 2, top + (room[1] - height) // 2, width, height
+
+    def _on_key(self, _window: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
+        if action == glfw.PRESS and not modifiers & SHORTCUT_MODIFIERS:
+            # GLFW's codes are places on a US keyboard. A letter goes by what its key prints.
+            printed = (glfw.get_key_name(key, scancode) or "").upper()
+            is_letter = printed.isascii() and printed.isalpha()
+            self._keys.append(printed if is_letter else KEY_NAMES.get(key, ""))
+
+    def _on_monitors(self, _monitor: Any, _event: int) -> None:
+        self._monitors_changed = True
 
 
 class _GlfwLoader:

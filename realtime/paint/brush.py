@@ -4,7 +4,6 @@ A walker finds its whole path when it starts, so that the stroke can taper to wh
 The stroke then grows along that path at the music's pace.
 """
 
-from dataclasses import astuple
 from functools import lru_cache, partial
 
 import moderngl
@@ -32,15 +31,24 @@ class Brush(Style):
     remembers = ("dosing", "starts", "strokes", "sizes", "ages")
 
     def __init__(self, gl: moderngl.Context, guides: Guides) -> None:
-        self._subject_of = lru_cache(maxsize=1)(partial(Subject.of, guides.colours))
         self._marks = bake_marks(gl)
         self._walk = Pass(gl, "brush_walk.vert", START, gives=PATH)
         self._walk.set(regions=Unit.REGIONS, flow=Unit.FLOW, colours=Unit.COLOURS)
         self._draw = Pass(gl, "brush_stroke.vert", STROKE, fragment="brush_stroke.frag")
         self._draw.set(marks=Unit.MARKS, most_wet=MOST_WET)
-        self._ground = Cover(gl, "brush_ground.frag")
+        self._ground = Cover(gl, "wash.frag")
+        self.starts = Starts()
+        self.follow(guides)
+        self.start_afresh()
+
+    def follow(self, guides: Guides) -> None:
+        """Start strokes by this picture from now on. Those that are growing go on."""
+        self._subject_of = lru_cache(maxsize=1)(partial(Subject.of, guides.colours))
+        self.starts.detail = guides.regions[..., 3]
+
+    def start_afresh(self) -> None:
+        """As on a blank canvas."""
         self.dosing = Dosing()
-        self.starts = Starts(guides.regions[..., 3])
         self.strokes = np.zeros(0, STROKE)  # those still growing
         self.sizes = np.zeros(0, np.int64)  # each one's index in SIZES
         self.ages = np.zeros(0)  # in seconds
@@ -81,13 +89,7 @@ class Brush(Style):
         grown[:, 1] = np.minimum(grown[:, 0] + speeds[sizes] * scene.seconds, 1)
 
         if self._dose.wash:
-            self._ground.draw(
-                UNDER,
-                colours=Unit.COLOURS,
-                view=astuple(scene.view),
-                tint=settings.tint,
-                share=self._dose.wash,
-            )
+            self._ground.draw(UNDER, **scene.wash(), share=self._dose.wash)
         self._marks.use(Unit.MARKS)
         self._draw.set(
             extent=scene.field.extent,

@@ -1,4 +1,4 @@
-"""The canvas that strokes build up on. It is never cleared, and no walker reads it."""
+"""The canvas that strokes build up on. No walker reads it."""
 
 from dataclasses import dataclass
 
@@ -25,13 +25,14 @@ class Field:
     top: int
     width: int
     height: int
+    aspect: float  # not rounded to pixels, so that walkers take the same paths at every size
 
     @classmethod
     def fitted(cls, size: tuple[int, int], aspect: float) -> "Field":
         """The largest centred rectangle of this shape."""
         width = max(min(size[0], round(size[1] * aspect)), 1)
         height = max(min(size[1], round(size[0] / aspect)), 1)
-        return cls((size[0] - width) // 2, (size[1] - height) // 2, width, height)
+        return cls((size[0] - width) // 2, (size[1] - height) // 2, width, height, aspect)
 
     @property
     def viewport(self) -> tuple[int, int, int, int]:
@@ -44,7 +45,7 @@ class Field:
 
     @property
     def extent(self) -> tuple[float, float]:
-        return self.width * self.pixel, self.height * self.pixel
+        return REFERENCE_SIDE * self.aspect**0.5, REFERENCE_SIDE / self.aspect**0.5
 
 
 class Canvas(Stateful):
@@ -60,8 +61,12 @@ class Canvas(Stateful):
         self.texture = gl.texture(size, 4, dtype="nu2")
         self.texture.repeat_x = self.texture.repeat_y = False
         self._target = gl.framebuffer(self.texture)
-        self._target.clear()
+        self._copy = np.empty((size[1], size[0], 4), np.uint16)
         self._field: Field | None = None
+        self.clear()
+
+    def clear(self) -> None:
+        self._target.clear(viewport=(0, 0, *self.size))
 
     def use(self, field: Field) -> None:
         """Send strokes to `field`, with black around it."""
@@ -79,11 +84,12 @@ class Canvas(Stateful):
         self._target.viewport = field.viewport
         self._target.use()
 
-    def read(self) -> Pixels:
-        """[height, width, 4]; RGB is the painting on black. RGBA reads several times faster."""
-        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
-        self._target.read_into(pixels, viewport=(0, 0, *self.size), components=4)
-        return pixels
+    def read(self, into: Pixels | None = None) -> Pixels:
+        """[height, width, 4]; RGB is the painting on black."""
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8) if into is None else into
+        # Mesa takes six times as long to convert it as this takes to copy and shift it.
+        self.texture.read_into(self._copy)
+        return np.right_shift(self._copy, 8, out=pixels, casting="unsafe")
 
     @property
     def paint(self) -> NDArray[np.uint16]:

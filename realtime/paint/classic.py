@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..settings import Settings
 from ..view import pixel_centres
-from .context import Pass, record
+from .context import OVER, Cover, Pass, record
 from .scene import Scene, Style, Unit
 
 METHOD_FPS = 30  # the method counts steps by the frame
@@ -54,6 +54,7 @@ class Classic(Style):
         self._walk = Pass(gl, "classic_walk.vert", WALKER, gives=STEP)
         self._walk.set(regions=Unit.REGIONS)
         self._draw = Pass(gl, "classic_line.vert", LINE, fragment="classic_line.frag")
+        self._wash = Cover(gl, "wash.frag")
         self.walkers = np.zeros(0, WALKER)
         self._steps = np.zeros(0, STEP)
 
@@ -63,6 +64,9 @@ class Classic(Style):
         controls = controls_for(scene.music.intensity, scene.settings, scene.seconds)
         self._steps = self.take_steps(scene, controls)
         places: Floats = self._steps["place"] / np.array(scene.field.extent, np.float32)
+        if scene.change_left:
+            kept = scene.reached(places)
+            self._steps, places = self._steps[kept], places[kept]
         return places
 
     def take_steps(self, scene: Scene, controls: Controls) -> NDArray[np.void]:
@@ -82,6 +86,11 @@ class Classic(Style):
         for name in ("start", "place", "width", "opacity"):
             lines[name] = self._steps[name]
         lines["colour"] = colours
+        if (
+            scene.change_left
+        ):  # in a hush, lines this faint would take a minute to hide the piece before
+            seconds_left = scene.change_left * scene.settings.change_seconds
+            self._wash.draw(OVER, **scene.wash(), share=min(scene.seconds / seconds_left, 1))
         self._draw.set(extent=scene.field.extent, pixel=scene.field.pixel)
         self._draw.draw(lines, vertices=4)
 

@@ -53,11 +53,13 @@ SILENT_OPENING_RATE = 1.0
 OPENING_COATS = 6.0
 WASH_COATS = 3.5  # the last of those, during which a wash fills their gaps
 SETTLING_COATS = 5.0  # after a glide
+CHANGE_COATS = 16.0  # over the piece before; its corners get the last third of them
 RESOLVING_COATS = 14.0  # after the music
 HUSH_SECONDS = 1.2  # for a quiet passage to count as a hush, not a gap between beats
 BOLD_LOUDNESS = (0.3, 0.62)
 FINE_SHARE = 0.6  # of the paint that it takes over, since small strokes cost more
 MENDING = 0.09  # coats of detail for each coat of the big brushes
+CHANGE_DETAIL = 0.4  # the same, by the end of a change of piece
 STRONG_EASE = 0.22
 OPENING_PACE = 0.2  # the least at which the first strokes grow
 PACE_POWER = 2.7
@@ -93,9 +95,9 @@ class Dosing(Stateful):
         aim = np.array([*astuple(scene.view), *scene.settings.tint])
         gliding = len(self.aim) > 0 and not np.array_equal(aim, self.aim)
         self.aim = aim
-        if gliding:
+        if gliding or scene.change_left:
             self.settling_coats = SETTLING_COATS
-        if gliding or not music.resting:
+        if gliding or scene.change_left or not music.resting:
             self.resolving_coats = RESOLVING_COATS
 
         pace = MOST_PACE * float(np.tanh(PACE_GAIN * music.loudness**PACE_POWER / MOST_PACE))
@@ -109,8 +111,10 @@ class Dosing(Stateful):
         # A hush comes on slowly, and goes as fast as big brushes undo its work.
         change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
         self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
-        needed = self._rate_needed(music.resting, pulse)
+        changing = CHANGE_COATS / scene.settings.change_seconds if scene.change_left else 0
+        needed = max(self._rate_needed(music.resting, pulse), changing)
         rates[BIG] += max(needed - rates[BIG].sum(), 0) * np.array([0.35, 0.65])
+        rates[DETAIL] += CHANGE_DETAIL * changing * (1 - scene.change_left)
         rates[FINE:] *= 1 - self.opening_coats / OPENING_COATS  # a painter starts with the broad
 
         coats = rates * seconds

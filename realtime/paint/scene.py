@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Pixels
 from ..audio.listener import Music
@@ -13,6 +14,9 @@ from ..settings import Settings
 from ..state import Stateful
 from ..view import View
 from .canvas import Field
+
+SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
+FRINGE = 0.3  # of the way to the furthest corner
 
 
 class Unit(IntEnum):
@@ -34,10 +38,28 @@ class Scene:
     view: View  # of the picture, on the field
     zoom: float  # the level from 0 to 2, or between two while gliding
     random: np.random.Generator  # seeded by the run's seed and the frame's number
+    change_left: float = 0.0  # the share of a change of piece that is still to come
 
     def uniforms(self) -> dict[str, object]:
         """For `field.glsl`."""
         return {"extent": self.field.extent, "view": astuple(self.view)}
+
+    def reached(self, shares: Floats) -> NDArray[np.bool]:
+        """Which places [n, 2] a new piece may paint yet.
+
+        It spreads from its focus, so that a change takes as long in loud music as in silence.
+        """
+        view, extent = self.view, self.field.extent
+        focus = (np.array(self.settings.focus) - (view.left, view.top)) / (view.width, view.height)
+        furthest = np.linalg.norm(np.maximum(focus, 1 - focus) * extent)
+        away = np.linalg.norm((shares - focus) * extent, axis=1) / furthest
+        front = (1 - self.change_left) / SPREADING_SHARE
+        reached: NDArray[np.bool] = away < front + FRINGE * self.random.random(len(away)) ** 3
+        return reached
+
+    def wash(self) -> dict[str, object]:
+        """For `wash.frag`."""
+        return {"colours": Unit.COLOURS, "view": astuple(self.view), "tint": self.settings.tint}
 
 
 class Style(Stateful, ABC):
@@ -68,3 +90,7 @@ class Guides:
     def use(self) -> None:
         for unit, texture in self._textures.items():
             texture.use(unit)
+
+    def release(self) -> None:
+        for texture in self._textures.values():
+            texture.release()

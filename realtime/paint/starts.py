@@ -27,9 +27,9 @@ SIZE_SPREAD = (0.6, 1.4)
 
 class Starts(Stateful):
     remembers = ("owed", "cursors")
+    detail: Pixels  # the picture's map of it
 
-    def __init__(self, detail: Pixels) -> None:
-        self._detail = detail
+    def __init__(self) -> None:
         self.owed = np.zeros(len(SIZES))  # the fraction of a stroke that each size carries over
         self.cursors = np.zeros(len(SIZES), np.int64)
 
@@ -59,9 +59,11 @@ class Starts(Stateful):
         if index == DETAIL:
             odds = detail**3
         else:  # the others leave it the detail at the focus, and in a hush all the rest
-            shyness = SHYNESS * detailed * np.maximum(nearness, dose.hush)
+            shyness = SHYNESS * detailed * np.maximum(nearness, dose.hush) * (not scene.change_left)
             odds = scale**-1.35 / crowding * (1 - shyness)
         kept = sequence[:, 2] < odds
+        if scene.change_left:
+            kept &= scene.reached(shares)
 
         starts = np.empty(kept.sum(), START)
         starts["place"] = places[kept]
@@ -74,11 +76,11 @@ class Starts(Stateful):
     def _detail_at(self, scene: Scene, shares: Floats) -> tuple[Floats, Floats]:
         """The picture's detail, which counts for more near the focus; and that nearness."""
         points = scene.view.to_picture(shares)
-        sides = np.array(self._detail.shape[::-1])
+        sides = np.array(self.detail.shape[::-1])
         columns, rows = np.clip(points * sides, 0, sides - 1).astype(int).T
         across, down = ((points - scene.settings.focus) * sides / np.sqrt(sides.prod())).T
         nearness = np.exp(-0.5 * (across**2 + down**2) / FOCUS_RADIUS**2)
-        detail: Floats = self._detail[rows, columns] / 255 * (0.7 + 0.7 * nearness) + 0.2 * nearness
+        detail: Floats = self.detail[rows, columns] / 255 * (0.7 + 0.7 * nearness) + 0.2 * nearness
         return np.minimum(detail, 1), nearness
 
 

@@ -23,7 +23,7 @@ def worst_psnr(checkpoint, image, sound):
     points = pixel_centres(512, round(512 / checkpoint.header.picture_aspect))[::2, ::2]
     heard = listen(checkpoint.profile, sound)
     return min(
-        psnr_db(colours_at(checkpoint, points, m.mel), targets.colours_at(points, m.mel, 0))
+        psnr_db(colours_at(checkpoint.network, points, m.mel), targets.colours_at(points, m.mel, 0))
         for m in heard[:: len(heard) // 7]
     )
 
@@ -43,7 +43,9 @@ def test_each_bundled_piece_reaches_33_db_on_another_song(shared, demo, name):
 def test_loud_frames_are_brighter_and_richer_than_quiet_ones(demo, name):
     checkpoint = load_piece(name).checkpoint
     heard = sorted(listen(checkpoint.profile, demo), key=lambda music: music.mel.mean())
-    quiet, loud = (colours_at(checkpoint, pixel_centres(64, 64), heard[n].mel) for n in (120, -60))
+    quiet, loud = (
+        colours_at(checkpoint.network, pixel_centres(64, 64), heard[n].mel) for n in (120, -60)
+    )
     assert (loud - quiet).mean() * 255 > 12
     assert np.ptp(loud, axis=-1).mean() > 1.1 * np.ptp(quiet, axis=-1).mean()
 
@@ -70,7 +72,9 @@ def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles
     checkpoint = train(landscape(), song, Recipe("classic", steps=300))
     assert (checkpoint.header.shape.hidden, checkpoint.header.shape.grids) == (256, ())
     by_loudness = song.mels[np.argsort(song.mels.mean(axis=1))]
-    quiet, loud = (colours_at(checkpoint, pixel_centres(64, 48), by_loudness[n]) for n in (90, -60))
+    quiet, loud = (
+        colours_at(checkpoint.network, pixel_centres(64, 48), by_loudness[n]) for n in (90, -60)
+    )
     sun_areas = [((colours @ [1, -1, -1]) > 0.1).sum() for colours in (quiet, loud)]
     assert sun_areas[1] > 1.5 * sun_areas[0] > 0
     for style in ("brush", "classic"):

@@ -21,7 +21,7 @@ from support import SMALL, difference, drums, hiss, hum, motion, paint, tone, wr
 
 
 def scene(music, settings=None, seconds=1 / 30):
-    field, view, random = Field(0, 0, 1080, 1080), View(0, 0, 1, 1), np.random.default_rng(0)
+    field, view, random = Field(0, 0, 1080, 1080, 1), View(0, 0, 1, 1), np.random.default_rng(0)
     return Scene(music, settings or Settings(), seconds, field, view, 0, random)
 
 
@@ -30,7 +30,9 @@ def true_view(piece, crop=1.0, side=256):
     checkpoint = piece.checkpoint
     view = View.filling(1, checkpoint.header.picture_aspect, piece.settings.focus, crop)
     points = view.to_picture(pixel_centres(2 * side, 2 * side))
-    colours = colours_at(checkpoint, points, checkpoint.profile.typical_mel) * piece.settings.tint
+    colours = (
+        colours_at(checkpoint.network, points, checkpoint.profile.typical_mel) * piece.settings.tint
+    )
     return colours.reshape(side, 2, side, 2, 3).mean(axis=(1, 3)) * 255
 
 

@@ -10,7 +10,7 @@ from inner_landscapes.paint.classic import WALKER, Classic, Controls, controls_f
 from inner_landscapes.paint.scene import Guides, Scene
 from inner_landscapes.view import View
 
-FIELD = Field(0, 0, 1080, 1080)
+FIELD = Field(0, 0, 1080, 1080, 1)
 STRAIGHT = Controls(step=(5, 5), turn=(0, 0), width=(1, 1), opacity=(1, 1), steps=(1, 1))
 
 

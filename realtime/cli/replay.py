@@ -1,0 +1,33 @@
+"""`replay`: paint a take again."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from . import options
+from .terminal import progress_bar, say
+
+
+def replay(
+    take: Annotated[Path, Argument(metavar="TAKE.mp4", help="A video that `play` recorded.")],
+    video: options.Video = None,
+    size: Annotated[
+        str | None, Option(metavar="WxH", help="The canvas in pixels.", show_default="the take's")
+    ] = None,
+    frames: options.Frames = None,
+    quality: options.Quality = "good",
+    force: options.Force = False,
+) -> None:
+    """Paint a recorded performance again, at any size, with no frame dropped."""
+    began = time.monotonic()
+    sides = options.parse_size(size)
+    from .. import replayer
+
+    with progress_bar("Painting") as progress:
+        count = replayer.replay(
+            take, video, size=sides, frames=frames, quality=quality, force=force, progress=progress
+        )
+    written = " and ".join(str(path) for path in (video, frames) if path)
+    say(f"Wrote {count} frames to {written} in {time.monotonic() - began:.1f} s.")

@@ -1,0 +1,50 @@
+"""Files dropped on the window: a picture or a preset becomes a piece, and a song plays."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..audio.feed import Feed
+from ..audio.file import SoundFile
+from ..audio.source import Source
+from ..errors import LandscapeError, describe
+from ..files import check_readable
+from ..log import Log
+from ..network.picture import is_picture
+from .pieces import is_preset
+from .setlist import MOST_PIECES, Setlist
+
+
+class Drops:
+    def __init__(
+        self, setlist: Setlist, feed: Feed, player: Callable[[SoundFile], Source], log: Log
+    ) -> None:
+        self._setlist, self._feed, self._player, self._log = setlist, feed, player, log
+        self._opener = ThreadPoolExecutor(1)
+
+    def take(self, paths: Sequence[Path]) -> None:
+        """Of several files, the first piece takes over and the first song plays."""
+        if paths:
+            self._opener.submit(self._open, paths[:MOST_PIECES])
+
+    def close(self) -> None:
+        self._opener.shutdown(cancel_futures=True)
+
+    def _open(self, paths: Sequence[Path]) -> None:
+        has_piece = has_song = False
+        for path in paths:
+            try:
+                check_readable(path, "picture, preset or sound")
+                if is_preset(path) or is_picture(path):
+                    self._setlist.add(path, takes_over=not has_piece)
+                    has_piece = True
+                elif has_song:
+                    self._log.warn(f"{path} is left out. Drop one song at a time.")
+                else:
+                    song = SoundFile(path)  # checked before the one that is playing stops
+                    self._feed.stop_song()
+                    self._feed.play(self._player(song))
+                    self._log.say(f"Playing {path.name}.")
+                    has_song = True
+            except (LandscapeError, OSError) as error:
+                self._log.warn(describe(error))

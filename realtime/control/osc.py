@@ -1,0 +1,115 @@
+"""Open Sound Control over UDP. The socket's own buffer is the only queue."""
+
+import logging
+import re
+import socket
+import time
+from collections.abc import Iterator
+
+from pythonosc import osc_message
+from pythonosc.osc_bundle import OscBundle
+
+from ..actions import ACTIONS, Obey
+from ..errors import LandscapeError
+from ..log import Log
+from ..settings import Settings
+
+LOOPBACK = "127.0.0.1"
+LARGEST_PACKET = 65_535
+LARGEST_MESSAGE = 1024
+BUFFER_BYTES = 1 << 20  # the system may give less
+FRAME_SECONDS = 0.006  # the most of a frame that goes on messages; the rest wait for the next
+BUNDLE_HEADER = 16  # "#bundle", and a time that is not waited for
+COMPLAINTS = 5  # bad messages that are explained; later ones are only counted
+
+# python-osc logs each argument of a type that it skips, which would print from the painting thread.
+logging.getLogger().addHandler(logging.NullHandler())
+
+
+class Osc:
+    def __init__(self, where: str, log: Log) -> None:
+        """`where` is a port on the loopback address, or ADDRESS:PORT."""
+        found = re.fullmatch(r"(?:\[?(.+?)\]?:)?([0-9]{1,5})", where.strip())
+        if not found or int(found[2]) > 65_535:
+            raise LandscapeError(f"--osc cannot be '{where}'. Write it like 9000 or 0.0.0.0:9000.")
+        host = found[1] or LOOPBACK
+        self._socket = socket.socket(
+            socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM
+        )
+        try:
+            self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, BUFFER_BYTES)
+            self._socket.bind((host, int(found[2])))
+        except (OSError, TypeError) as error:
+            self._socket.close()
+            raise LandscapeError(
+                f"OSC cannot listen at {host}:{found[2]} ({getattr(error, 'strerror', error)}). "
+                "Give --osc a free port, and only an address of this computer."
+            ) from None
+        self._socket.setblocking(False)
+        self.port: int = self._socket.getsockname()[1]
+        self._log = log
+        self._messages = self._arrivals()
+        self._obeyed = self._ignored = 0
+        log.say(f"Listening for OSC at {host}:{self.port}.")
+
+    @property
+    def news(self) -> str:
+        return f"OSC: {self._obeyed} obeyed, {self._ignored} ignored"
+
+    def poll(self, obey: Obey) -> None:
+        deadline = time.monotonic() + FRAME_SECONDS
+        while time.monotonic() < deadline and (message := next(self._messages)) is not None:
+            try:
+                obey(*_command(message))
+                self._obeyed += 1
+            except LandscapeError as error:
+                self._ignored += 1
+                if self._ignored <= COMPLAINTS:
+                    self._log.warn(f"Ignored an OSC message. {error}")
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _arrivals(self) -> Iterator[bytes | None]:
+        """Each message, and None whenever there is none."""
+        while True:
+            try:
+                packets = [self._socket.recv(LARGEST_PACKET)]
+            except OSError:
+                yield None
+                continue
+            while packets:
+                packet = packets.pop()
+                if OscBundle.dgram_is_bundle(packet):
+                    packets += reversed(_elements(packet))
+                else:
+                    yield packet
+
+
+def _elements(bundle: bytes) -> list[bytes]:
+    """python-osc reads a size as signed, and never returns from a bundle that has one of -4."""
+    elements, at = [], BUNDLE_HEADER
+    while at < len(bundle):
+        size = int.from_bytes(bundle[at : at + 4])
+        elements.append(bundle[at + 4 : at + 4 + size])
+        at += 4 + size
+    return elements
+
+
+def _command(packet: bytes) -> tuple[str, object]:
+    try:
+        if len(packet) > LARGEST_MESSAGE or not packet.startswith(b"/"):
+            raise ValueError(packet)
+        message = osc_message.OscMessage(packet)
+    except (osc_message.ParseError, ValueError, OverflowError):
+        raise LandscapeError("It is not well formed.") from None
+    name = message.address.removeprefix("/set/")
+    if name not in Settings.model_fields and (name := message.address[1:]) not in ACTIONS:
+        raise LandscapeError(
+            f"There is no address {message.address!r}. `inner-landscapes settings` lists the names."
+        )
+    values = message.params
+    value = values if len(values) > 1 else next(iter(values), None)
+    if name in ("walkers", "zoom") and isinstance(value, float) and abs(value) < 1e9:
+        value = round(value)  # a fader sends nothing but floats
+    return name, value

@@ -1,0 +1,61 @@
+"""Learning pictures during a performance, one at a time, with the processor time that is left."""
+
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from ..child import Child
+from ..errors import LandscapeError
+from .pieces import cached_preset, is_learned, learn
+
+
+class Trainer:
+    def __init__(self) -> None:
+        self.news = ""  # what it is doing, for the panel
+        self._child: Child | None = None
+        self._is_closed = False
+        self._starting = threading.Lock()
+
+    def preset_for(self, picture: Path) -> Path:
+        """Waits for the training, unless a picture with this content has been learned before."""
+        if is_learned(preset := cached_preset(picture)):
+            return preset
+        with self._starting:
+            if self._is_closed:
+                raise LandscapeError(f"{picture} was not learned before the end.")
+            child = self._child = Child(f"{__name__}:_train", picture, preset, humble=True)
+        try:
+            word: float | Exception | None = 0.0
+            while isinstance(word, float):
+                self.news = f"Learning {picture.name}: {word:.0%}"
+                word = child.pipe.recv()
+        except (EOFError, OSError):
+            word = LandscapeError(f"Training on {picture} was stopped. Drop it again.")
+        finally:
+            self.news = ""
+            child.end()
+            child.pipe.close()
+        if word is not None:
+            raise word
+        return preset
+
+    def close(self) -> None:
+        with self._starting:
+            self._is_closed = True
+            if self._child is not None:
+                self._child.process.kill()
+
+
+def _train(pipe: Connection, picture: Path, preset: Path) -> None:
+    """Sends the share done from time to time, and last of all None or what went wrong."""
+
+    def progress(done: int, total: int | None) -> None:
+        if total and done % 10 == 0:
+            pipe.send(done / total)
+
+    try:
+        learn(picture, preset, progress)
+    except (LandscapeError, OSError) as error:
+        pipe.send(error)
+    else:
+        pipe.send(None)

@@ -1,0 +1,32 @@
+"""What a performer has asked of one frame. A performance and its replay both paint by cues."""
+
+from dataclasses import dataclass
+
+from .arrays import Floats
+from .audio.listener import Music
+from .audio.mel import RATE
+from .engine import Engine
+from .piece import Piece
+
+MOST_HEARD = RATE  # after a stall, listening to more than the last second would stall again
+
+
+@dataclass(frozen=True)
+class Cue:
+    piece: Piece  # with the live changes in its settings
+    preset: str  # the text of the piece's preset
+    blackout: bool = False
+    frozen: bool = False
+    clear: bool = False
+
+    @property
+    def brightness(self) -> float:
+        return 0.0 if self.blackout else self.piece.settings.dimmer
+
+    def perform(self, engine: Engine, samples: Floats, frames: float = 1) -> Music:
+        if self.piece.checkpoint is not engine.checkpoint:
+            engine.change(self.piece.checkpoint)
+        if self.clear:
+            engine.clear()
+        step = engine.listen if self.frozen else engine.step
+        return step(samples[-MOST_HEARD:], self.piece.settings, frames)

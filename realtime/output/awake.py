@@ -1,0 +1,16 @@
+"""No screensaver, lock or sleep while the picture is showing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wakepy import keep
+
+from ..log import Log
+
+
+@contextmanager
+def screen_awake(log: Log) -> Iterator[None]:
+    with keep.presenting(on_fail="pass") as mode:
+        if not mode.active:
+            log.say("This desktop cannot be asked to stay awake. Turn off its screensaver.")
+        yield

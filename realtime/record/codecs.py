@@ -1,0 +1,39 @@
+"""The H.264 encoder for a live recording: the first of the hardware ones that works, or x264."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import av
+import numpy as np
+
+from ..output.video import Codec, Encoder
+from ..piece import Run
+
+HARDWARE = ("h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_amf")
+HARDWARE_BITS_A_PIXEL = 1.0
+# Each thread holds a frame back, which a crash would lose.
+X264 = {"preset": "ultrafast", "crf": "21", "threads": "3"}
+
+
+def live_codec(run: Run, hardware: Sequence[str] = HARDWARE) -> Codec:
+    # A keyframe a second ends a fragment, and a crash loses only the fragment being made.
+    common = {"g": str(max(round(run.fps), 1)), "bf": "0"}
+    bit_rate = min(round(HARDWARE_BITS_A_PIXEL * run.size[0] * run.size[1] * run.fps), 200_000_000)
+    for name in hardware:
+        codec = Codec(name, common | {"b": str(bit_rate)}, "nv12")
+        if _works(codec, run):
+            return codec
+    return Codec("libx264", common | X264)
+
+
+def _works(codec: Codec, run: Run) -> bool:
+    """FFmpeg lists every encoder that it was built with, whatever the computer has."""
+    try:
+        with av.open(BytesIO(), "w", format="mp4") as file:
+            encoder = Encoder(file, run, 48_000, codec)
+            black = np.zeros((run.size[1], run.size[0], 4), np.uint8)
+            encoder.encode(encoder.convert(black), np.zeros((0, 2)))
+            encoder.flush()
+    except (av.FFmpegError, ValueError):
+        return False
+    return True

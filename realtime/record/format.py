@@ -1,0 +1,64 @@
+"""The take format: a folder beside the video. docs/recording.md describes it."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from ..piece import Run
+
+FORMAT = 1
+SUFFIX = ".take"
+
+HEADER = "take.json"
+FRAMES = "frames.jsonl"
+SOUND = "sound.wav"
+HEARD = "heard.f32"
+CANVAS = "canvas.npy"
+STATE = "state.npz"
+
+HEARD_TYPE = "<f4"
+
+Copy = Annotated[str, Field(pattern=r"^[0-9a-f]+\.(toml|safetensors)$")]  # a file in the take
+
+
+class Header(BaseModel):
+    format: int = FORMAT
+    version: str  # of the program, and then the driver, on which strokes repeat exactly
+    driver: str
+    size: tuple[int, int]
+    fps: tuple[Annotated[int, Field(gt=0)], Annotated[int, Field(gt=0)]]  # as a fraction
+    seed: int
+
+    @classmethod
+    def of(cls, run: Run, version: str, driver: str) -> "Header":
+        fps = run.frame_rate.as_integer_ratio()
+        return cls(version=version, driver=driver, size=run.size, fps=fps, seed=run.seed)
+
+
+class PieceChange(BaseModel):
+    name: str
+    checkpoint: Copy
+
+
+class Events(BaseModel):
+    """What differs from the frame before. The first frame's say everything."""
+
+    piece: PieceChange | None = None
+    preset: Copy | None = None
+    settings: dict[str, object] = {}
+    blackout: bool | None = None
+    freeze: bool | None = None
+    clear: bool = False
+
+
+class Frame(Events):
+    """One line of FRAMES, for each frame that was painted."""
+
+    slot: Annotated[int, Field(ge=-1)]  # in the video. It is the last one's if it was not shown
+    samples: NonNegativeInt  # of HEARD
+    work: Annotated[float, Field(gt=0, le=240)] = 1  # in frames
+
+
+def take_of(video: Path) -> Path:
+    return video.with_suffix(SUFFIX)

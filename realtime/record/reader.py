@@ -1,0 +1,115 @@
+"""Opens a take, whole or cut short, and gives back the cues that it was painted by."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats
+from ..audio.resample import finite
+from ..cue import Cue
+from ..errors import LandscapeError
+from ..network.checkpoint import load_checkpoint
+from ..piece import Piece, Run
+from ..settings import Settings
+from ..state import State
+from . import format as take
+from .format import Frame, Header
+
+
+@dataclass(frozen=True)
+class Step:
+    cue: Cue
+    heard: Floats
+    work: float
+    slot: int
+
+
+class Take:
+    """Opening one reads it through, so that a fault is found before any painting."""
+
+    def __init__(self, path: Path) -> None:
+        """`path` is the video, which need not exist, or the folder beside it."""
+        self.folder = path if (path / take.HEADER).exists() else take.take_of(path.absolute())
+        if not (self.folder / take.HEADER).exists():
+            raise LandscapeError(
+                f"There is no take at {self.folder}. "
+                "Name a video that `play` recorded, with its .take folder beside it."
+            )
+        self.sound = self.folder / take.SOUND
+        with self._reading(take.HEADER) as file:
+            stored = json.loads(file.read_text(encoding="utf-8-sig"))
+            if stored["format"] > take.FORMAT:
+                raise LandscapeError(
+                    f"{self.folder} has format {stored['format']}, and this release reads "
+                    f"{take.FORMAT}. Upgrade Inner Landscapes."
+                )
+            self.header = Header.model_validate(stored)
+        self.run = Run(self.header.size, Fraction(*self.header.fps), self.header.seed)
+        self._load = lru_cache(maxsize=8)(lambda name: load_checkpoint(self.folder / name))
+        self.slots = max((step.slot + 1 for step in self.steps()), default=0)
+        if not self.slots:
+            raise LandscapeError(f"{self.folder} ends before its first frame. Record it again.")
+
+    def canvas(self) -> NDArray[np.uint16]:
+        with self._reading(take.CANVAS) as file:
+            paint: NDArray[np.uint16] = np.load(file).astype(np.uint16)
+            return paint.reshape(*self.run.size[::-1], 4)
+
+    def state(self) -> State:
+        with self._reading(take.STATE) as file, np.load(file) as arrays:
+            return dict(arrays)
+
+    def steps(self) -> Iterator[Step]:
+        cue = None
+        with self._reading(take.HEARD) as file, file.open("rb") as heard:
+            for frame in self._frames():
+                size = frame.samples * np.dtype(take.HEARD_TYPE).itemsize
+                if heard.tell() + size > file.stat().st_size:  # cut short by a loss of power
+                    return
+                cue = self._cue_after(cue, frame)
+                samples = finite(np.frombuffer(heard.read(size), take.HEARD_TYPE))
+                yield Step(cue, samples, frame.work, frame.slot)
+
+    def _frames(self) -> Iterator[Frame]:
+        with self._reading(take.FRAMES) as file, file.open("rb") as lines:
+            for line in lines:
+                if line.endswith(b"\n"):  # or else it was being written at the end
+                    yield Frame.model_validate_json(line)
+
+    def _cue_after(self, cue: Cue | None, frame: Frame) -> Cue:
+        settings = cue.piece.settings if cue else Settings()
+        settings = settings.changed(frame.settings) if frame.settings else settings
+        if frame.piece:
+            # A copy, since an engine starts a change only for a checkpoint that is not its own.
+            piece = Piece(frame.piece.name, copy(self._load(frame.piece.checkpoint)), settings)
+        elif cue:
+            piece = replace(cue.piece, settings=settings)
+        else:
+            raise self._damaged(take.FRAMES)
+        before = cue or Cue(piece, "")
+        return replace(
+            before,
+            piece=piece,
+            blackout=before.blackout if frame.blackout is None else frame.blackout,
+            frozen=before.frozen if frame.freeze is None else frame.freeze,
+            clear=frame.clear,
+        )
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[Path]:
+        try:
+            yield self.folder / name
+        except (FileNotFoundError, EOFError, BadZipFile, KeyError, TypeError, ValueError):
+            raise self._damaged(name) from None
+
+    def _damaged(self, name: str) -> LandscapeError:
+        return LandscapeError(f"{self.folder / name} is missing or damaged. Copy the take again.")

@@ -1,0 +1,120 @@
+"""The driver that paints a take again, offline and at any size."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from .arrays import Pixels
+from .audio.file import SoundFile
+from .audio.resample import Tape
+from .cue import Cue
+from .engine import Engine
+from .output.light import dimmed, dissolved
+from .output.outputs import Outputs, optional_path
+from .output.video import SUFFIXES, Quality, sound_rate_for
+from .paint.context import HeadlessContext
+from .piece import Run
+from .progress import Progress, unwatched
+from .record.reader import Step, Take
+
+SAME_SHAPE = 0.005  # 1366x768 and 3840x2160 differ by less
+DISSOLVE_FRAMES = 5
+
+
+def replay(
+    take: str | Path,
+    video: str | Path | None = None,
+    *,
+    size: tuple[int, int] | None = None,
+    frames: str | Path | None = None,
+    quality: Quality = "good",
+    force: bool = False,
+    progress: Progress = unwatched,
+) -> int:
+    """Paint a take into a video, a folder of frames, or both. Returns the number of frames."""
+    opened = Take(Path(take))
+    run = replace(opened.run, size=size or opened.run.size)
+    recordings = tuple(opened.folder.with_suffix(suffix) for suffix in SUFFIXES)
+    outputs = Outputs(optional_path(video), optional_path(frames), quality, force, recordings)
+    sound = SoundFile(opened.sound)
+    rate = sound_rate_for(sound.rate)
+    soundtrack = Tape(sound.stereo(rate) if video else [])
+    with (
+        closing(HeadlessContext()) as context,
+        context.current() as gl,
+        outputs.writing(run, rate) as write,
+    ):
+        for done, pixels in enumerate(_painted(gl, opened, run), 1):
+            write(pixels, soundtrack.read_to(run.samples_by(done, rate)))
+            progress(done, opened.slots)
+    return opened.slots
+
+
+def _painted(gl: moderngl.Context, take: Take, run: Run) -> Iterator[Pixels]:
+    """A frame for every slot. Where the recording had to repeat one, the painting moves on."""
+    engine, before, last_slot = None, None, -1
+    for step in take.steps():
+        if engine is None or before is None:
+            engine, before = _engine_at_start(gl, take, run, step.cue), step.cue
+        missed = max(step.slot - last_slot - 1, 0)
+        leading = []
+        if missed > DISSOLVE_FRAMES:
+            for number, pixels in enumerate(_through_stall(engine, before, step, missed)):
+                if number < missed - DISSOLVE_FRAMES:
+                    yield dimmed(pixels, before.brightness)
+                else:
+                    leading.append(pixels)
+        elif missed:
+            leading = [engine.canvas.read()] * missed
+        step.cue.perform(engine, step.heard, step.work)
+        if step.slot > last_slot:
+            pixels = engine.canvas.read()
+            for number, earlier in enumerate(leading, 1):
+                between = dissolved(earlier, pixels, number / (len(leading) + 1))
+                yield dimmed(between, before.brightness)
+            yield dimmed(pixels, step.cue.brightness)
+            last_slot = step.slot
+        before = step.cue
+
+
+def _through_stall(engine: Engine, cue: Cue, after: Step, frames: int) -> Iterator[Pixels]:
+    """Paint the music that the performance missed, and then undo that, so as to rejoin it."""
+    state = engine.save()
+    for samples in np.array_split(after.heard, frames + 1)[:-1]:
+        replace(cue, clear=False).perform(engine, samples)
+        yield engine.canvas.read()
+    engine.restore(state)
+
+
+def _engine_at_start(gl: moderngl.Context, take: Take, run: Run, cue: Cue) -> Engine:
+    recorded, wanted = (width / height for width, height in (take.run.size, run.size))
+    same_shape = abs(wanted / recorded - 1) < SAME_SHAPE
+    engine = Engine(gl, cue.piece.checkpoint, run, recorded if same_shape else None)
+    state, canvas = engine.save(), take.canvas()
+    # Another release may remember other things. What the two have in common carries over.
+    for name, array in take.state().items():
+        fits = name in state and _layout(array) == _layout(state[name])
+        if fits and (same_shape or name.startswith("listener.")):
+            state[name] = array
+    if same_shape:
+        state["canvas.paint"] = _resized(canvas, run.size)
+    engine.restore(state)
+    if not same_shape and canvas.any():
+        engine.underpaint(cue.piece.settings)
+    return engine
+
+
+def _layout(array: NDArray[np.generic]) -> tuple[object, ...]:
+    return array.ndim, array.dtype.names
+
+
+def _resized(paint: NDArray[np.uint16], size: tuple[int, int]) -> NDArray[np.uint16]:
+    planes = (Image.fromarray(paint[..., channel].astype(np.float32)) for channel in range(4))
+    resized = (np.asarray(plane.resize(size, Image.Resampling.LANCZOS)) for plane in planes)
+    return np.stack([plane.clip(0, 65_535).astype(np.uint16) for plane in resized], axis=-1)

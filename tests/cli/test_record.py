@@ -1,0 +1,130 @@
+"""`play --record` in a real window, and what can befall it."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from inner_landscapes import replay
+from inner_landscapes.audio.mel import RATE
+from inner_landscapes.record.reader import Take
+from stage import eventually, running
+from support import command, difference, write_sound
+from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
+
+SMALL = "--size", "160x160", "--set", "zoom=1", "--set", "idle=0"
+
+
+def seconds_of(video):
+    """Of its picture and of its sound, once FFmpeg has found no fault in it."""
+    line = "ffmpeg", "-v", "error", "-i", video, "-f", "null", "-"
+    assert subprocess.run(line, capture_output=True, text=True).stderr == ""
+    sound, rate = sound_of(Path(video))
+    return sum(1 for _ in frames_of(Path(video))) / 30, len(sound) / rate
+
+
+def recorded(seconds, take="a.take"):
+    heard = Path(take, "heard.f32")
+    eventually(lambda: heard.exists() and heard.stat().st_size > 4 * RATE * seconds)
+
+
+def is_moving(stage):
+    before = stage.screen()
+    return eventually(lambda: difference(stage.screen(), before) > 0.001)
+
+
+def encoder_of(play):
+    return next(child for child in psutil.Process(play.process.pid).children() if child.nice())
+
+
+def test_the_key_records_an_odd_canvas_through_a_resize_and_the_take_replays(stage, demo):
+    song = write_sound(Path("song.wav"), np.stack([demo, -demo / 2], 1)[25 * RATE :])
+    with stage.playing("play", "-i", song, "--loop", "--size", "251x167") as play:
+        eventually(stage.painted_box)
+        assert {path.name for path in Path().iterdir()} <= {"song.wav", "cache"}
+        stage.press("r")
+        video = Path(play.said(r"Recording (inner-landscapes-[\d-]+\.mp4)")[1])
+        stage.xdotool("windowsize", 500, 500)
+        stage.press("2", "Up")
+        recorded(3, video.with_suffix(".take"))
+        stage.press("r")
+        play.said("Recorded")
+        stage.press("q")
+        play.finish()
+    picture, sound = seconds_of(video)
+    assert picture == pytest.approx(sound, abs=0.1)
+    assert command("replay", video, "-o", "again.mp4").returncode == 0
+    pairs = list(zip(frames_of(video), frames_of(Path("again.mp4")), strict=True))
+    assert pairs[0][0].shape == (168, 252, 3)
+    assert np.median([psnr_db(*pair) for pair in pairs]) > 29
+
+    kept, whole = sound_of(Take(video).sound)[0], sound_of(song)[0]
+    assert kept.tobytes() in np.tile(whole, (3, 1)).tobytes()
+
+
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
+def test_after_kill_9_the_video_plays_in_sync_and_the_take_replays(stage, kill):
+    song = write_sound(Path("clicks.wav"), clicks(90, 44_100), 44_100)
+    line = "play", "-i", song, "--record", "a.mp4", *SMALL
+    with stage.playing(*line, start_new_session=True) as play:
+        recorded(6.5)
+        children = psutil.Process(play.process.pid).children(recursive=True)
+        kill(play.process.pid, signal.SIGKILL)
+        _, left = psutil.wait_procs(children, 5)
+    assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
+    picture, sound = seconds_of("a.mp4")
+    assert picture == pytest.approx(sound, abs=0.2)
+    assert picture > replay("a.mp4", "again.mp4") / 30 - 2 > 4
+    assert abs(np.median(click_offsets(Path("a.mp4")))) <= 1
+
+
+@pytest.mark.parametrize(("source", "stopped"), [("mic", "screen"), ("clicks.wav", "program")])
+def test_a_stall_leaves_the_video_whole_and_in_sync(stage, source, stopped):
+    song = write_sound(Path("clicks.wav"), clicks(20, 44_100), 44_100)
+    with (
+        stage.playing("play", "-i", source, "--record", "a.mp4", "--duration", 10, *SMALL) as play,
+        running("paplay", song, env=stage.env),
+    ):
+        recorded(1)
+        pid = stage.x_pid if stopped == "screen" else play.process.pid
+        os.kill(pid, signal.SIGSTOP)
+        time.sleep(3)
+        os.kill(pid, signal.SIGCONT)
+        play.finish()
+    assert seconds_of("a.mp4") == pytest.approx([10, 10], abs=0.5)
+    assert abs(np.median(click_offsets(Path("a.mp4"))[-4:])) <= 1
+
+
+def test_a_dead_encoder_ends_the_recording_and_not_the_picture(stage):
+    with stage.playing("play", "-i", "demo", "--record", "a.mp4", "--osc", 0, *SMALL) as play:
+        recorded(3)
+        encoder_of(play).kill()
+        play.said("The recording has stopped: the encoder died. a.mp4 plays up to there.")
+        assert is_moving(stage)
+        play.osc().send_message("/record", 1)
+        recorded(0.5, Path(play.said(r"Recording (inner.*mp4)")[1]).with_suffix(".take"))
+        os.kill(encoder_of(play).pid, signal.SIGINT)  # Ctrl-C reaches both
+        play.process.send_signal(signal.SIGINT)
+        play.finish()
+    assert seconds_of("a.mp4")[0] >= 1
+    assert seconds_of(play.find(r"Recorded .* to (.*mp4)")[1])[0] >= 0.5
+
+
+def test_a_full_disk_ends_the_recording_and_not_the_picture(stage):
+    """A limit on the size of files refuses a write just as a full disk does."""
+    with stage.playing("play", "-i", "demo", "--record", "a.mp4", *SMALL) as play:
+        recorded(2.5)
+        limit = Path("a.mp4").stat().st_size + 1000
+        encoder_of(play).rlimit(resource.RLIMIT_FSIZE, (limit, limit))
+        play.said("The recording has stopped: File too large. a.mp4 plays up to there.")
+        assert is_moving(stage)
+        stage.press("q")
+        play.finish()
+    assert seconds_of("a.mp4")[0] >= 1
+    assert Take(Path("a.mp4")).slots > 60

@@ -1,0 +1,138 @@
+import gc
+import shutil
+import weakref
+
+import pytest
+
+from inner_landscapes import LandscapeError
+from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
+from stage import eventually
+
+
+def comes_to(desk, name):
+    eventually(lambda: desk.cue().piece.name == name)
+    return desk.cue().piece
+
+
+def settings_of(desk):
+    return desk.cue().piece.settings
+
+
+@pytest.fixture
+def mine(tmp_path):
+    (tmp_path / "mine.toml").write_text('checkpoint = "joy"\nwidth = 2\n')
+    return tmp_path / "mine.toml"
+
+
+def test_pieces_are_reached_in_turn_by_number_and_by_name_and_the_old_is_unloaded(desk):
+    old = weakref.ref(desk.cue().piece.checkpoint)
+    for name, value, piece in [
+        ("next", None, "nostalgia"),
+        ("next", 1.0, "anxiety"),
+        ("previous", None, "nostalgia"),
+        ("piece", 2.0, "calm"),
+        ("piece", "GRIEF", "grief"),
+    ]:
+        desk.obey(name, value)
+        comes_to(desk, piece)
+    gc.collect()
+    assert old() is None
+
+
+def test_several_pieces_are_the_whole_list_and_no_path_reaches_another(open_desk, mine):
+    desk = open_desk("grief", "calm")
+    for wanted in ("joy", str(mine), "../presets/joy.toml", 0, 3, 1.5, None, [1]):
+        with pytest.raises(LandscapeError, match="There is no piece"):
+            desk.obey("piece", wanted)
+
+
+def test_switches_turn_over_or_take_a_state_and_a_clear_lasts_one_frame(desk):
+    states = []
+    for value in (None, None, 1, 1.0, 0, "on"):
+        desk.obey("blackout", value)
+        states.append(desk.cue().brightness)
+    assert states == [0, 1, 0, 0, 1, 0]
+    desk.obey("clear", 0)  # a button being let go
+    assert not desk.cue().clear
+    desk.obey("clear")
+    assert [desk.cue().clear, desk.cue().clear] == [True, False]
+
+
+def test_zoom_is_held_where_it_is_and_energy_stays_in_range(desk):
+    desk.zoom_level, zooms = 2, []
+    for action in ("hold_zoom", "zoom_in", "zoom_in", "zoom_out", "hold_zoom"):
+        desk.obey(action)
+        zooms.append(settings_of(desk).zoom)
+    assert zooms == [2, 3, 3, 2, "auto"]
+    for action, limit in {"more_energy": 4, "less_energy": 0.1}.items():
+        for _ in range(30):
+            desk.obey(action)
+        assert settings_of(desk).energy == limit
+
+
+def test_live_changes_outlast_a_piece_until_a_reset_which_spares_the_hall(open_desk, mine):
+    mine.write_text('checkpoint = "joy"\nflip = "both"')
+    desk = open_desk(mine, style="classic")
+    desk.obey("width", 3)
+    desk.obey("dimmer", 0.5)
+    desk.obey("piece", "grief")
+    assert comes_to(desk, "grief").settings.width == 3
+    desk.obey("reset")
+    now = settings_of(desk)
+    assert (now.width, now.dimmer, now.flip, now.style) == (1.05, 0.5, "both", "classic")
+
+
+def test_saving_the_preset_applies_it_without_reloading_the_checkpoint(open_desk, mine):
+    desk = open_desk(mine)
+    checkpoint = desk.cue().piece.checkpoint
+    desk.obey("width", 3)
+    desk.obey("curl", 3)
+    (saved := mine.with_name("saved")).write_text('checkpoint = "joy"\nwidth = 0.5\n')
+    saved.replace(mine)
+    eventually(lambda: settings_of(desk).width == 0.5)
+    assert (settings_of(desk).curl, desk.cue().piece.checkpoint is checkpoint) == (3, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'checkpoint = "joy"\n# width = 1\nwidth = 99\n',
+        'checkpoint = "joy"\r\n\r\nwidht = 1\r\n',
+        'checkpoint = "joy"\n\nwidth = \ncurl = 1',
+        'checkpoint = "joy"\n\nfocus = [1, \n',
+        'width = 1\n\ncheckpoint = "gone.safetensors"\n',
+    ],
+)
+def test_a_broken_edit_keeps_the_last_good_one_and_names_its_line(open_desk, mine, log, text):
+    desk = open_desk(mine)
+    mine.write_bytes(text.encode())
+    eventually(lambda: log.warnings)
+    assert ("line 3" in log.warnings[0], settings_of(desk).width) == (True, 2)
+    desk.obey("next")
+    comes_to(desk, "anxiety")
+    desk.obey("previous")
+    assert comes_to(desk, "mine").settings.width == 2
+    mine.write_text('checkpoint = "joy"\nwidth = 4')
+    eventually(lambda: settings_of(desk).width == 4)
+
+
+def test_a_piece_that_will_not_load_is_named_and_can_be_stepped_past(open_desk, mine, log):
+    copy = mine.with_name("copy.safetensors")
+    shutil.copy(BUNDLED_CHECKPOINTS / "joy.safetensors", copy)
+    mine.write_text('checkpoint = "copy.safetensors"')
+    desk = open_desk("calm", mine, "grief")
+    copy.write_bytes(b"spoilt")
+    desk.obey("next")
+    eventually(lambda: log.warnings)
+    assert ("copy.safetensors is damaged" in log.warnings[0], desk.cue().piece.name) == (
+        True,
+        "calm",
+    )
+    desk.obey("next")
+    comes_to(desk, "grief")
+
+
+def test_a_missing_checkpoint_anywhere_in_the_list_is_found_at_the_start(open_desk, mine):
+    mine.write_text('checkpoint = "gone.safetensors"')
+    with pytest.raises(LandscapeError, match=r"mine\.toml, line 1: There is no checkpoint"):
+        open_desk("calm", mine)

@@ -1,0 +1,104 @@
+"""Real MIDI bytes, through mido's own parser. Only the port is a stand-in."""
+
+import sys
+from contextlib import closing
+from types import SimpleNamespace
+
+import mido
+import pytest
+
+from inner_landscapes import LandscapeError
+from inner_landscapes.control.midi import Midi, ports
+from inner_landscapes.control.midimap import own_map, read_map
+from stage import eventually
+
+
+@pytest.fixture
+def play(monkeypatch, desk):
+    """Sends bytes, written in hexadecimal, down the cable."""
+    callbacks, parser = [], mido.Parser()
+
+    def open_input(name, callback):
+        callbacks.append(callback)
+        return SimpleNamespace(close=callbacks.clear)
+
+    monkeypatch.setattr(mido, "get_input_names", lambda: ["Midi Through 14:0", "MPK mini 20:0"])
+    monkeypatch.setattr(mido, "open_input", open_input)
+
+    def send(midi, text):
+        parser.feed(bytes.fromhex(text))
+        for message in parser:
+            callbacks[0](message)
+        midi.poll(desk.obey)
+        return desk.cue()
+
+    return send
+
+
+def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, desk, log):
+    with closing(Midi("mpk", None, [], log)) as midi:
+        settings = play(midi, "B0 07 00  F8  B3 01 7F  E0 00 40  F0 7E 01 F7").piece.settings
+        assert (settings.dimmer, settings.energy) == (0, 2.5)
+        assert play(midi, "99 28 10  89 28 40").blackout  # a soft hit, and its release
+        assert not play(midi, "99 28 7F  99 28 00").blackout
+        assert [play(midi, pedal).frozen for pedal in ("B0 40 7F", "B0 40 00")] == [True, False]
+        play(midi, "C0 01")
+        eventually(lambda: desk.cue().piece.name == "calm")
+        play(midi, "C0 70")
+    assert log.warnings == [
+        "Ignored MIDI program 112 on channel 1. There is no piece 113 among the 5."
+    ]
+
+
+def test_a_map_can_name_channels_values_and_buttons(play, log, tmp_path):
+    (tmp_path / "map.toml").write_text(
+        '[controllers]\n9 = "width 4 1"\n"2/9" = "walkers"\n10 = "flip"\n11 = "blackout"\n'
+        '[programs]\n0 = "style classic"'
+    )
+    with closing(Midi("MPK", tmp_path / "map.toml", [], log)) as midi:
+        cue = play(midi, "B0 09 7F  B1 09 01  B0 0A 7F  C0 00  B0 0B 50  B0 0B 60  B0 07 00")
+    now = cue.piece.settings
+    assert (now.width, now.walkers, now.flip, now.style) == (1, 788, "both", "classic")
+    assert (cue.blackout, now.dimmer) == (True, 1)
+
+
+def test_controls_are_learned_by_moving_them_and_kept_for_the_next_run(play, log):
+    with closing(Midi("mpk", None, ["relief 0 2", "freeze"], log)) as midi:
+        play(midi, "90 3C 40  80 3C 00")  # a note cannot sweep a setting
+        assert play(midi, "B1 15 10  B1 15 11  B1 15 7F").piece.settings.relief == 2
+        assert not play(midi, "90 3C 40  80 3C 00").frozen
+    assert "# the modulation wheel" in own_map().read_text()
+    with closing(Midi("mpk", None, [], log)) as midi:
+        cue = play(midi, "B1 15 00  90 3C 40")
+    assert (cue.piece.settings.relief, cue.frozen) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[notes]\n1 = "next"\n[controllers]\n1 = "dimer"', "line 4.*Did you mean 'dimmer'"),
+        ('[controllers]\n128 = "dimmer"', "line 2.*0 to 127"),
+        ('[controllers]\n1 = "energy 0 9"', "energy cannot be '9'"),
+        ('[controllers]\n1 = "focus"', "one knob cannot"),
+        ('[notes]\n1 = "energy"', "Give it a value"),
+        ('[notes]\n1 = "piece"', "needs a name"),
+        ("[notes]\n1 = 2", "not a name"),
+        ("\n[note]", "line 2.*Did you mean 'notes'"),
+    ],
+)
+def test_a_broken_map_names_its_line_and_the_cause(tmp_path, text, cause):
+    (tmp_path / "map.toml").write_text(text)
+    with pytest.raises(LandscapeError, match=cause):
+        read_map(tmp_path / "map.toml")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("korg", "Choose from 'Midi T"), ("mi", "could be")])
+def test_an_unknown_port_gets_the_list(play, log, name, cause):
+    with pytest.raises(LandscapeError, match=cause):
+        Midi(name, None, [], log)
+
+
+def test_without_the_extra_the_message_names_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "mido", None)
+    with pytest.raises(LandscapeError, match=r"inner-landscapes\[midi\]"):
+        ports()

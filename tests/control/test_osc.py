@@ -1,0 +1,85 @@
+import socket
+from contextlib import closing
+
+import numpy as np
+import psutil
+import pytest
+from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
+from pythonosc.osc_message_builder import build_msg
+
+from inner_landscapes import LandscapeError, Settings
+from inner_landscapes.control.osc import Osc
+from stage import eventually
+
+
+@pytest.fixture
+def osc(log):
+    with closing(Osc("0", log)) as opened:
+        yield opened
+
+
+def deliver(osc, desk, *packets):
+    """Returns the panel's line once all have been dealt with."""
+    with socket.socket(type=socket.SOCK_DGRAM) as sender:
+        for packet in [*packets, build_msg("/help", 1)]:
+            sender.sendto(getattr(packet, "dgram", packet), ("127.0.0.1", osc.port))
+    eventually(lambda: osc.poll(desk.obey) or desk.switches["help"].is_on())
+    desk.obey("help", 0)
+    return osc.news
+
+
+def bundle(*contents):
+    builder = OscBundleBuilder(IMMEDIATELY)
+    for content in contents:
+        builder.add_content(content)
+    return builder.build()
+
+
+def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc, log):
+    sockets = psutil.Process().net_connections("udp")
+    assert [s.laddr.ip for s in sockets if s.laddr.port == osc.port] == ["127.0.0.1"]
+    with pytest.raises(LandscapeError, match="cannot listen at"):
+        Osc(str(osc.port), log)
+
+
+def test_every_setting_can_be_set(osc, desk):
+    chosen = dict.fromkeys(Settings.model_fields, 0.75) | {
+        **{"style": "classic", "framing": "fit", "flip": "both", "flash_limit": False},
+        **{"focus": [0.25, 0.5], "tint": [1, 2, 3], "gate_db": -30, "walkers": 99, "zoom": 2},
+    }
+    faders = {"walkers": 99.3, "zoom": 2.0, "flash_limit": 0.0}
+    deliver(osc, desk, *(build_msg(f"/set/{n}", v) for n, v in (chosen | faders).items()))
+    assert desk.settings == Settings().changed(chosen)
+
+
+def test_bundles_are_obeyed_in_order(osc, desk):
+    inner = bundle(build_msg("/set/width", 2), build_msg("/freeze", True))
+    deliver(osc, desk, bundle(build_msg("/set/width", 3), inner, build_msg("/piece", "calm")))
+    eventually(lambda: desk.cue().piece.name == "calm")
+    assert (desk.settings.width, desk.cue().frozen) == (2, True)
+
+
+def test_bad_messages_are_ignored_and_counted(osc, desk, log):
+    bad = [
+        *(build_msg("/set/energy", value) for value in (9, float("nan"), "much", [1, 2], [])),
+        *(build_msg(address, 1) for address in ("/set/next", "/nothing", "/", "/set/")),
+        build_msg("/blackout", 0.5),
+        build_msg("/piece", "presets/calm.toml"),
+        *(b"", b"hello", b"/set/\xff\0\0", build_msg("/set/width", 2).dgram[:-6]),
+        bundle().dgram + (-4).to_bytes(4, signed=True),
+    ]
+    before = desk.settings
+    assert deliver(osc, desk, *bad) == f"OSC: 1 obeyed, {len(bad)} ignored"
+    assert (desk.settings, len(log.warnings)) == (before, 5)
+
+
+def test_no_damaged_packet_raises(osc, desk):
+    random = np.random.default_rng(4)
+    values = [0.5, 7, "auto", b"blob", [1, [2]], None]
+    good = [build_msg(a, v) for a in ("/set/zoom", "/set/tint", "/freeze") for v in values]
+    for _ in range(10):
+        packets = [bytearray(bundle(message).dgram) for message in good * 3]
+        for packet in packets:
+            packet[random.integers(16, len(packet))] = random.choice(list(b"\0\xfftbrmd[]x"))
+        news = deliver(osc, desk, *packets)
+    assert int(news.split()[-2]) > 300

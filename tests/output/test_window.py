@@ -1,0 +1,109 @@
+"""The window, as monitors come and go and its framebuffer changes."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from Xlib.display import Display
+
+from inner_landscapes.output.monitors import Monitor, Projector
+from stage import eventually, open_stage
+
+XORG = Path("/usr/lib/xorg/Xorg")
+DUMMY_DRIVER = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so")
+CONFIGURATION = """
+Section "ServerFlags"
+    Option "AutoAddDevices" "false"
+    Option "AutoAddGPU" "false"
+EndSection
+Section "Device"
+    Identifier "card"
+    Driver "dummy"
+    VideoRam 64000
+EndSection
+"""
+
+
+@pytest.mark.skipif(
+    not (DUMMY_DRIVER.exists() and shutil.which("xrandr")), reason="needs Xorg's dummy driver"
+)
+def test_the_picture_moves_to_the_projector_whenever_it_is_there(tmp_path):
+    (tmp_path / "xorg.conf").write_text(CONFIGURATION)
+    server = XORG, "-config", tmp_path / "xorg.conf", "-logfile", tmp_path / "log"
+    with open_stage(server) as stage:
+
+        def is_on_laptop():
+            box = stage.painted_box()
+            return box == (240, 180, 560, 420)
+
+        stage.run("xrandr", "--output", "DUMMY0", "--primary", "--mode", "800x600")
+        stage.run("xrandr", "--addmode", "DUMMY1", "640x480")
+        line = "play", "-i", "demo", "--loop", "--fullscreen", "--monitor", 2, "--size", "320x240"
+        with stage.playing(*line) as play:
+            play.said("Monitor 2 is not there")
+            for _ in range(2):
+                eventually(is_on_laptop)
+                stage.run("xrandr", "--output", "DUMMY1", "--mode", "640x480", "--pos", "800x0")
+                stage.run("xrandr")  # the dummy driver reports a connection only when it is asked
+                eventually(lambda: stage.painted_box() == (800, 0, 1440, 480))
+                assert not cursor_shows(stage, 1000, 200)
+                stage.run("xrandr", "--output", "DUMMY1", "--off")
+            eventually(is_on_laptop)
+            assert cursor_shows(stage, 400, 300)
+            stage.press("q")
+            play.finish()
+
+
+def cursor_shows(stage, x, y):
+    stage.run("xdotool", "mousemove", x, y)
+    display = Display(stage.env["DISPLAY"])
+    display.xfixes_query_version()
+    pixels = display.xfixes_get_cursor_image(display.screen().root).cursor_image
+    display.close()
+    return any(pixel >> 24 for pixel in pixels)
+
+
+@pytest.mark.parametrize(
+    ("number", "history", "found"),
+    [
+        (2, ["laptop beamer", "laptop", "beamer laptop"], [1, None, 0]),
+        (2, ["laptop beamer desk", "laptop desk", "laptop desk beamer"], [1, None, 2]),
+        (2, ["generic generic", "generic", "generic generic"], [1, None, 1]),
+        (1, ["beamer laptop", "laptop", "beamer laptop"], [0, None, 0]),
+        (1, ["", "beamer", ""], [None, 0, None]),
+    ],
+)
+def test_the_projector_is_not_mistaken_for_a_monitor_that_takes_its_number(number, history, found):
+    lists = [
+        [Monitor(name, (0, 0), (9, 9), 60, place) for place, name in enumerate(names.split())]
+        for names in history
+    ]
+    projector = Projector(number, lists[0])
+    assert [getattr(projector.among(present), "handle", None) for present in lists] == found
+
+
+SCALED_SCREEN = """
+import glfw, numpy as np
+from PIL import ImageGrab
+from inner_landscapes.output.window import Window
+from inner_landscapes.paint.canvas import Canvas
+
+window = Window((400, 300), 30, None, False, None)
+canvas = Canvas(window.gl, (400, 300))
+canvas.paint = np.full((300, 400, 4), 65535, np.uint16)
+real = glfw.get_framebuffer_size
+glfw.get_window_size = lambda handle: (200, 150)
+for size in (lambda handle: (0, 0), real, real):
+    glfw.get_framebuffer_size = size
+    window.show(canvas)
+    window.events()
+print(*ImageGrab.grab().getbbox(), canvas.read().min())
+"""
+
+
+def test_a_framebuffer_of_nothing_or_of_twice_the_window_does_no_harm(stage):
+    """X11 has neither, so GLFW's answers stand in for a minimised window and a HiDPI screen."""
+    shown = subprocess.check_output([sys.executable, "-c", SCALED_SCREEN], env=stage.env, text=True)
+    assert shown.split() == ["440", "450", "840", "750", "255"]

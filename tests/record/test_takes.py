@@ -1,0 +1,255 @@
+"""Recording and replaying with no window, so that every painted frame is known."""
+
+import json
+import resource
+import shutil
+import time
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from PIL import Image
+
+from inner_landscapes import LandscapeError, Run, load_piece, replay
+from inner_landscapes.audio.mel import HOP, RATE
+from inner_landscapes.audio.source import Sound
+from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
+from inner_landscapes.cue import Cue
+from inner_landscapes.engine import Engine
+from inner_landscapes.output.light import dimmed
+from inner_landscapes.paint.context import HeadlessContext, Pass
+from inner_landscapes.record.codecs import live_codec
+from inner_landscapes.record.reader import Take
+from inner_landscapes.record.recorder import check_recordable
+from inner_landscapes.record.recording import Recording
+from stage import eventually
+from support import Heard, difference
+from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
+
+RUN = Run((240, 180), seed=3)
+FORMAT_1 = Path(__file__).with_name("format-1.take")
+
+
+def begun(path, engine, run, rate, log):
+    recording = Recording(path, run, rate, log)
+    eventually(lambda: recording.is_ready)
+    recording.begin(engine, "a driver")
+    return recording
+
+
+def keep_up(recording):
+    """So that no test depends on the encoder's speed."""
+    while recording.is_rolling and recording._ring.encoded.value < recording._slots.last - 2:
+        time.sleep(0.001)
+
+
+@pytest.fixture(scope="module")
+def performance(tmp_path_factory, joy, demo):
+    """A video, with every kind of event and two stalls, and its frames by their slots."""
+    video, log, shown = tmp_path_factory.mktemp("Heß 100%") / "a: b.mp4", Heard(), {}
+    cue = Cue(joy, "# joy")
+    calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
+    events = {
+        10: {"piece": joy.changed(energy=2, zoom=2), "preset": "# joy, edited"},
+        20: {"blackout": True},
+        23: {"blackout": False, "frozen": True},
+        26: {"frozen": False, "clear": True},
+        40: {"piece": calm, "preset": "# calm"},
+        65: {"piece": calm.changed(style="classic")},
+    }
+    context = HeadlessContext()
+    with context.current() as gl:
+        engine, at = Engine(gl, joy.checkpoint, RUN), 26 * RATE
+        for at in range(26 * RATE, 28 * RATE, HOP):
+            cue.perform(engine, demo[at : at + HOP])
+        recording, slot = begun(video, engine, RUN, RATE, log), -1
+        for frame in range(75):
+            hops = {8: 3, 50: 15}.get(frame, 1)
+            mono, at, slot = demo[at : at + hops * HOP], at + hops * HOP, slot + hops
+            cue, work = replace(cue, **{"clear": False} | events.get(frame, {})), 1 + (frame == 5)
+            cue.perform(engine, mono, work)
+            recording.add(engine, cue, Sound(mono, np.stack([mono, mono / 3], 1), RATE), work)
+            shown[slot] = dimmed(engine.canvas.read(), cue.brightness)[..., :3]
+            keep_up(recording)
+        recording.end()
+        recording.wait()
+    context.close()
+    assert (log.warnings, "16 frames repeated" in log.news[-1]) == ([], True)
+    return video, shown
+
+
+@pytest.fixture
+def take(performance, tmp_path):
+    """A copy to spoil."""
+    return shutil.copytree(performance[0].with_suffix(".take"), tmp_path / "copy.take")
+
+
+def replayed(take, folder, size=None):
+    replay(take, frames=folder, size=size)
+    return [Image.open(path) for path in sorted(folder.iterdir())]
+
+
+def test_the_video_is_what_was_shown_and_late_frames_repeat(performance):
+    video, shown = performance
+    frames = list(frames_of(video))
+    assert len(frames) == max(shown) + 1
+    for slot, frame in enumerate(frames):
+        assert psnr_db(frame, shown[max(s for s in shown if s <= slot)]) > 26, slot
+
+
+def test_a_replay_is_exact_and_paints_through_the_frames_that_were_late(performance, tmp_path):
+    video, shown = performance
+    frames = [np.asarray(image) for image in replayed(video, tmp_path / "frames")]
+    assert len(frames) == max(shown) + 1
+    for slot, frame in enumerate(frames):
+        if slot in shown:
+            np.testing.assert_array_equal(frame, shown[slot])
+        else:
+            assert difference(frame, frames[slot - 1]) > 0.1
+
+
+@pytest.mark.parametrize("size", [(480, 360), (321, 240)])
+def test_at_a_larger_size_it_is_the_same_painting_stroke_for_stroke(
+    performance, tmp_path, monkeypatch, size
+):
+    video, shown = performance
+    strokes, draw = [], Pass.draw
+
+    def noting(self, records, vertices):
+        strokes.append(records.tobytes())
+        draw(self, records, vertices)
+
+    monkeypatch.setattr(Pass, "draw", noting)
+    replayed(video, tmp_path / "own")
+    own, strokes = strokes, []
+    larger = replayed(video, tmp_path / "larger", size)
+    assert (strokes == own, len(own) > 300) == (True, True)
+    for slot, frame in shown.items():
+        small = larger[slot].resize((60, 45), Image.Resampling.BOX)
+        assert difference(np.asarray(small), Image.fromarray(frame).reduce(4)) < 8
+
+
+def test_in_another_shape_it_fills_the_frame_from_the_start(performance, tmp_path):
+    first = np.asarray(replayed(performance[0], tmp_path / "frames", (64, 128))[0])
+    assert (first.shape, first.max(axis=-1).min() > 0) == ((128, 64, 3), True)
+
+
+def test_a_take_holds_the_sound_losslessly_and_copies_of_all_that_it_used(take, demo):
+    sound, rate = sound_of(take / "sound.wav")
+    assert (rate, sound[:, 0].tobytes() in demo.tobytes()) == (RATE, True)
+    assert {path.read_text() for path in take.glob("*.toml")} == {
+        "# joy",
+        "# joy, edited",
+        "# calm",
+    }
+    originals = [BUNDLED_CHECKPOINTS / f"{name}.safetensors" for name in ("joy", "calm")]
+    assert set(map(Path.read_bytes, take.glob("*.safetensors"))) == {
+        *map(Path.read_bytes, originals)
+    }
+
+
+@pytest.mark.parametrize("name", ["frames.jsonl", "heard.f32"])
+def test_a_take_that_was_cut_off_opens_as_far_as_it_goes(take, name):
+    whole = Take(take).slots
+    (take / name).write_bytes((take / name).read_bytes()[:-5])
+    assert Take(take).slots == whole - 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("take.json", '{"format": 2}', "format 2.*Upgrade"),
+        ("take.json", "{", "take.json is missing or damaged"),
+        ("take.json", None, "There is no take"),
+        ("frames.jsonl", "", "before its first frame"),
+        ("frames.jsonl", '{"slot": 0, "samples": 0}\n', "frames.jsonl is missing or damaged"),
+        ("canvas.npy", "x", "canvas.npy is missing or damaged"),
+        ("state.npz", "", "state.npz is missing or damaged"),
+        ("heard.f32", None, "heard.f32 is missing or damaged"),
+        ("sound.wav", None, "no sound at"),
+    ],
+)
+def test_a_damaged_take_gets_one_line_and_leaves_no_video(take, name, content, cause):
+    (take / name).unlink() if content is None else (take / name).write_text(content)
+    with pytest.raises(LandscapeError, match=cause):
+        replay(take, take.with_name("out.mp4"))
+    assert [path.name for path in take.parent.iterdir()] == [take.name]
+
+
+def test_a_take_of_format_1_opens(tmp_path):
+    """It was recorded by 0.2.0, and must never be edited. Its checkpoint was joy's."""
+    take = shutil.copytree(FORMAT_1, tmp_path / "old.take")
+    first = json.loads((take / "frames.jsonl").read_text().splitlines()[0])
+    shutil.copy(BUNDLED_CHECKPOINTS / "joy.safetensors", take / first["piece"]["checkpoint"])
+    frames = np.array(replayed(take, tmp_path / "frames"))
+    assert list(frames.any(axis=(1, 2, 3))) == [True] * 4 + [False] * 2 + [True] * 4
+    assert frames[0].mean() > 80  # the canvas that it began on
+
+
+def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
+    with pytest.raises(LandscapeError, match="also an input"):
+        replay(performance[0], performance[0], force=True)
+    video = take.with_suffix(".mp4")
+    with pytest.raises(LandscapeError, match=r"copy\.take exists"):
+        check_recordable(video, [], force=False)
+    with pytest.raises(LandscapeError, match="holds an input"):
+        check_recordable(video, [take / "sound.wav"], force=True)
+    (take / "take.json").unlink()
+    with pytest.raises(LandscapeError, match="is not a take"):
+        check_recordable(video, [], force=True)
+
+
+def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy, log, tmp_path):
+    """Sound comes in uneven blocks, and the painter's clock runs fast. A click flashes white."""
+    run, second = Run((16, 16), Fraction(2997, 100)), clicks(1, 44_100)
+    engine, cue, random = Engine(gl, joy.checkpoint, run), Cue(joy, ""), np.random.default_rng(0)
+    recording = begun(tmp_path / "a.mp4", engine, run, 44_100, log)
+    ends = (np.arange(18_000) + random.uniform(0, 0.6, 18_000)) * 1470 // 256 * 256
+    for start, end in zip(ends[:-1].astype(int), ends[1:].astype(int), strict=True):
+        block = second.take(np.arange(start, end), mode="wrap")
+        engine.canvas.paint = np.full((16, 16, 4), 65_535 * block.any(), np.uint16)
+        recording.add(engine, cue, Sound(block[:0], np.stack([block] * 2, 1), 44_100), 1)
+        keep_up(recording)
+    recording.end()
+    recording.wait()
+    offsets = click_offsets(tmp_path / "a.mp4")
+    shutil.rmtree(tmp_path / "a.take")
+    assert len(offsets) > 590
+    assert set(offsets) <= {-1, 0, 1}
+
+
+def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, tmp_path):
+    engine, video = Engine(gl, joy.checkpoint, RUN), tmp_path / "a.mp4"
+    for room in (None, -200):  # the second time, all but the end of the index fits
+        size = room and video.stat().st_size + room
+        recording = begun(video, engine, RUN, 48_000, log)
+        if size:
+            psutil.Process(recording._child.process.pid).rlimit(resource.RLIMIT_FSIZE, (size, size))
+        recording.add(engine, Cue(joy, ""), Sound.silence(3, 48_000), 1)
+        recording.end()
+        recording.wait()
+        assert len(list(frames_of(video))) == 90
+    assert log.warnings == [
+        f"The recording has stopped: File too large. {video} plays up to there."
+    ]
+
+
+def test_a_song_at_another_rate_keeps_the_recordings_time(gl, joy, log, tmp_path):
+    engine = Engine(gl, joy.checkpoint, RUN)
+    recording = begun(tmp_path / "a.mp4", engine, RUN, 96_000, log)
+    for rate in (96_000, 8000, 44_100):
+        recording.add(engine, Cue(joy, ""), Sound.silence(1, rate), 1)
+    recording.end()
+    recording.wait()
+    for path, wanted in {"a.mp4": 48_000, "a.take/sound.wav": 96_000}.items():
+        sound, rate = sound_of(tmp_path / path)
+        assert (rate, len(sound) / rate) == pytest.approx((wanted, 3), abs=0.15)
+
+
+def test_the_first_encoder_that_opens_is_used():
+    """MPEG-4 is listed but will not open with these options. Plain h264 stands in for a card."""
+    assert live_codec(RUN, ["h264_absent", "mpeg4", "h264"]).name == "h264"
+    assert live_codec(RUN, ["h264_absent", "mpeg4"]).name == "libx264"

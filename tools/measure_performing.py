@@ -1,0 +1,184 @@
+"""Measure live control and recording, in a real window on Xvfb with the audio rig.
+
+python tools/measure_performing.py stress|crash|replay SONG [PLAY'S OPTIONS]
+python tools/measure_performing.py drop SONG PICTURE
+python tools/measure_performing.py stall|clicks
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+import soundfile
+from PIL import Image, ImageOps
+
+from inner_landscapes.control.presets import bundled
+from stage import Playing, Stage, open_stage, running
+from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
+
+QUIET_BETWEEN_CLICKS = "--set", "zoom=1", "--set", "idle=0"
+
+
+@contextmanager
+def performing(stage: Stage, song: Path | str, *arguments: object) -> Iterator[Playing]:
+    loop = "ffmpeg", "-v", "error", "-stream_loop", "-1", "-i", song, "-f", "pulse", "song"
+    with (
+        stage.playing("play", *arguments, start_new_session=True) as play,
+        running(*loop, env=stage.env, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL),
+    ):
+        yield play
+    print("".join(play.output[-4:]), end="")
+
+
+def stress(stage: Stage, song: str, *options: str) -> None:
+    """Each second: a change of piece, an edit (every fifth one broken) and 1,000 OSC messages."""
+    presets = [Path(f"my-{name}.toml") for name in bundled()]
+    texts = [path.read_text(encoding="utf-8") for path in bundled().values()]
+    for preset, text in zip(presets, texts, strict=True):
+        preset.write_text(text, encoding="utf-8")
+    with performing(stage, song, *presets, "--osc", 0, *options) as play:
+        osc, process, megabytes = play.osc(), psutil.Process(play.process.pid), []
+        stage.xdotool("windowfocus", "--sync")
+        time.sleep(2)
+        began = time.monotonic()
+        for tick in range(5000):
+            second, hundredth = divmod(tick, 100)
+            if hundredth == 0:
+                subprocess.Popen(["xdotool", "key", "Right"], env=stage.env)
+                megabytes.append(process.memory_info().rss >> 20)
+            if hundredth == 60:
+                edit = ["gate_db = loud", "gate_db = 99"][second % 2] if second % 5 == 3 else ""
+                text = f"{texts[(second + 1) % 5]}\n{edit}\ndetail_turn = {second / 50}\n"
+                presets[(second + 1) % 5].write_text(text, encoding="utf-8")
+            for name in ("burst", "wander", "curl", "relief", "broken_colour"):
+                osc.send_message(f"/set/{name}", 1 + 0.5 * np.sin(tick / 90).item())
+                osc.send_message("/set/dimmer", 9 if hundredth == 7 else 1.0)
+            time.sleep(max(began + (tick + 1) / 100 - time.monotonic(), 0))
+        time.sleep(1)
+        stage.press("q")
+        play.finish()
+    said = "".join(play.output + play.errors)
+    counts = {word: said.count(word) for word in ("Now painting", "Applied", "goes on as it was")}
+    print(counts, "MB, every fifth second:", megabytes[4::5])
+
+
+def drop(stage: Stage, song: str, picture: str, *options: str) -> None:
+    def thumbnail(image: Image.Image) -> np.ndarray:
+        return np.asarray(ImageOps.fit(image.convert("RGB"), (24, 24)), float).ravel()
+
+    wanted = thumbnail(Image.open(picture))
+    with performing(stage, song, "--set", "zoom=1", *options) as play:
+        time.sleep(4)
+        box = stage.painted_box()
+        stage.drop(Path(picture))
+        began, shown = time.monotonic(), [np.zeros_like(wanted) + np.arange(len(wanted)) % 2]
+        while np.corrcoef(shown[-1], wanted)[0, 1] < 0.85 and time.monotonic() < began + 300:
+            time.sleep(1)
+            shown.append(thumbnail(Image.fromarray(stage.screen()).crop(box)))
+        least = np.abs(np.diff(shown[1:], axis=0)).mean(axis=1).min()
+        print(f"On screen after {time.monotonic() - began:.0f} s. Least motion: {least:.1f}")
+        stage.press("q")
+        play.finish()
+
+
+def crash(stage: Stage) -> None:
+    soundfile.write("clicks.wav", clicks(60, 44_100), 44_100)
+    for kill in (os.kill, os.killpg):
+        video = Path(f"{kill.__name__}.mp4")
+        with performing(stage, "clicks.wav", "--record", video, *QUIET_BETWEEN_CLICKS) as play:
+            play.said("Recording")
+            began = time.monotonic()
+            time.sleep(14.7)
+            children = psutil.Process(play.process.pid).children(recursive=True)
+            kill(play.process.pid, signal.SIGKILL)
+            seconds = time.monotonic() - began
+            _, left = psutil.wait_procs(children, 3)
+        alive = [child for child in left if child.status() != psutil.STATUS_ZOMBIE]
+        print(f"{kill.__name__} at {seconds:.1f} s; {len(alive)} of {len(children)} children left")
+        describe(video)
+        print(stage.run(sys.executable, "-m", "inner_landscapes", "replay", video, "-o", "r.mp4"))
+        describe(Path("r.mp4"))
+        Path("r.mp4").unlink()
+
+
+def stall(stage: Stage) -> None:
+    soundfile.write("clicks.wav", clicks(60, 44_100), 44_100)
+    for stopped in ("X server", "program"):
+        for source in ("mic", "clicks.wav"):
+            video = Path(f"{stopped}-{source}.mp4")
+            options = "-i", source, "--record", video, "--duration", 30, *QUIET_BETWEEN_CLICKS
+            with performing(stage, "clicks.wav", *options) as play:
+                time.sleep(10)
+                pid = stage.x_pid if stopped == "X server" else play.process.pid
+                os.kill(pid, signal.SIGSTOP)
+                time.sleep(10)
+                os.kill(pid, signal.SIGCONT)
+                play.finish()
+            describe(video)
+
+
+def ten_minutes_of_clicks(stage: Stage) -> None:
+    soundfile.write("clicks.wav", clicks(600, 44_100), 44_100)
+    options = "--record", "long.mp4", "--fps", 29.97, "--duration", 600, "--size", "540x540"
+    with performing(stage, "clicks.wav", *options, *QUIET_BETWEEN_CLICKS) as play:
+        play.finish(700)
+    describe(Path("long.mp4"))
+
+
+def replay(stage: Stage, song: str, *options: str) -> None:
+    with performing(stage, song, "--osc", 0, *options) as play:
+        time.sleep(4)
+        stage.press("r")
+        play.said("Recording")
+        for keys in ("2", "Up i", "b", "b", "space", "space", "c", "5"):
+            time.sleep(2)
+            stage.press(*keys.split())
+        time.sleep(4)
+        stage.press("q")
+        play.finish()
+    (video,) = Path().glob("inner-*.mp4")
+    width, height = json.loads((video.with_suffix(".take") / "take.json").read_text())["size"]
+    lines = (video.with_suffix(".take") / "frames.jsonl").read_text().splitlines()
+    painted = {json.loads(line)["slot"] for line in lines}
+    for name, scale in {"same.mp4": 1, "twice.mp4": 2}.items():
+        size = f"{scale * width}x{scale * height}"
+        line = "-m", "inner_landscapes", "replay", video, "-o", name, "--size", size
+        print(stage.run(sys.executable, *line).splitlines()[-1])
+        pairs = zip(frames_of(video), frames_of(Path(name), (width, height)), strict=True)
+        scores = [psnr_db(*pair) for slot, pair in enumerate(pairs) if slot in painted]
+        print(f"{size}: median {np.median(scores):.1f} dB, worst {min(scores):.1f} dB")
+    frames = list(frames_of(video))[90:120]
+    print(f"Frames 5 apart: {np.median(list(map(psnr_db, frames, frames[5:]))):.1f} dB")
+
+
+def describe(video: Path) -> None:
+    sound, rate = sound_of(video)
+    offsets = click_offsets(video)[5:]  # once the opening has covered the canvas
+    counts = {offset: offsets.count(offset) for offset in sorted(set(offsets))}
+    print(
+        f"{video}: {sum(1 for _ in frames_of(video, (16, 16)))} frames, {len(sound) / rate:.2f} s "
+        f"of sound. Clicks by frames late: {counts}; the last {offsets[-1]}"
+    )
+
+
+def main(name: str, *arguments: str) -> None:
+    jobs = {job.__name__: job for job in (stress, drop, crash, stall, replay)}
+    words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in arguments]
+    with TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_CACHE_HOME"] = folder
+        with open_stage(["Xvfb", "-screen", "0", "2200x1200x24"]) as stage:
+            (jobs | {"clicks": ten_minutes_of_clicks})[name](stage, *words)  # type: ignore[operator]
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,160 @@
+"""A screen, a sound server and a performer's hands, for tests and measurements on Linux."""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+import numpy as np
+from PIL import ImageGrab
+from pythonosc.udp_client import SimpleUDPClient
+from Xlib import X, Xatom
+from Xlib.display import Display
+from Xlib.protocol import event
+
+from inner_landscapes.arrays import Pixels
+
+RIG = Path(__file__).with_name("with-audio-rig")
+PATIENCE_SECONDS = 60
+
+
+@contextmanager
+def running(*line: object, **options: Any) -> Iterator["subprocess.Popen[str]"]:
+    words = [str(word) for word in line]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def eventually(condition: Callable[[], Any], patience: float = PATIENCE_SECONDS) -> Any:
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        time.sleep(0.1)
+    return result
+
+
+class Playing:
+    """A run of the command, and what it has printed so far."""
+
+    def __init__(self, process: "subprocess.Popen[str]") -> None:
+        self.process = process
+        self.output: list[str] = []
+        self.errors: list[str] = []
+        pairs = (self.output, process.stdout), (self.errors, process.stderr)
+        self._readers = [Thread(target=lines.extend, args=[stream]) for lines, stream in pairs]
+        for reader in self._readers:
+            reader.start()
+
+    def find(self, pattern: str) -> re.Match[str] | None:
+        return re.search(pattern, "".join(self.output + self.errors))
+
+    def said(self, pattern: str, patience: float = PATIENCE_SECONDS) -> re.Match[str]:
+        """Wait for something to be printed."""
+        eventually(lambda: self.find(pattern) or not self._readers[0].is_alive(), patience)
+        if not (found := self.find(pattern)):
+            raise RuntimeError(f"It ended without saying {pattern}: {self.output + self.errors}")
+        return found
+
+    def osc(self) -> SimpleUDPClient:
+        return SimpleUDPClient("127.0.0.1", int(self.said(r"OSC at 127.0.0.1:(\d+)")[1]))
+
+    def read_to_end(self) -> None:
+        for reader in self._readers:
+            reader.join(PATIENCE_SECONDS)
+
+    def finish(self, patience: float = PATIENCE_SECONDS) -> None:
+        self.process.wait(patience)
+        self.read_to_end()
+        if self.process.returncode or self.find("Traceback"):
+            raise RuntimeError("".join(self.errors))
+
+
+@dataclass(frozen=True)
+class Stage:
+    """An X server, and speakers that the microphone hears."""
+
+    env: dict[str, str]
+    x_pid: int
+
+    @contextmanager
+    def playing(self, *arguments: object, **options: Any) -> Iterator[Playing]:
+        """Yields once the window is open."""
+        line = sys.executable, "-m", "inner_landscapes", *arguments
+        with running(*line, env=self.env, stderr=subprocess.PIPE, **options) as process:
+            playing = Playing(process)
+            try:
+                playing.said("Painting .* at")
+                yield playing
+            finally:
+                process.terminate()
+                playing.read_to_end()
+
+    def run(self, *line: object) -> str:
+        return subprocess.check_output([str(word) for word in line], env=self.env, text=True)
+
+    def screen(self) -> Pixels:
+        return np.asarray(ImageGrab.grab(xdisplay=self.env["DISPLAY"]))
+
+    def painted_box(self) -> tuple[int, int, int, int] | None:
+        """Left, top, right and bottom of what is not black."""
+        return ImageGrab.grab(xdisplay=self.env["DISPLAY"]).getbbox()
+
+    def xdotool(self, *actions: object) -> str:
+        return self.run("xdotool", "search", "--name", "Inner Landscapes", *actions)
+
+    def press(self, *keys: str) -> None:
+        self.xdotool("windowfocus", "--sync")
+        self.run("xdotool", "key", *keys)
+
+    def drop(self, *paths: Path) -> None:
+        """What a file manager does at the end of a drag: XDND, version 5."""
+        display = Display(self.env["DISPLAY"])
+        atom = display.intern_atom
+        target = display.create_resource_object("window", int(self.xdotool().split()[0]))
+        source = display.screen().root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        source.set_selection_owner(atom("XdndSelection"), X.CurrentTime)
+        for name, fields in {
+            "XdndEnter": [5 << 24, atom("text/uri-list"), Xatom.STRING, 0],
+            "XdndPosition": [0, 0, X.CurrentTime, atom("XdndActionCopy")],
+            "XdndDrop": [0, X.CurrentTime, 0, 0],
+        }.items():
+            data = 32, [source.id, *fields]
+            target.send_event(event.ClientMessage(window=target, client_type=atom(name), data=data))
+        while (asked := display.next_event()).type != X.SelectionRequest:
+            pass
+        uris = "".join(f"{path.absolute().as_uri()}\r\n" for path in paths)
+        asked.requestor.change_property(asked.property, asked.target, 8, uris.encode())
+        names = "time", "requestor", "selection", "target", "property"
+        asked.requestor.send_event(event.SelectionNotify(**{n: getattr(asked, n) for n in names}))
+        while getattr(display.next_event(), "client_type", None) != atom("XdndFinished"):
+            pass
+        display.close()
+
+
+@contextmanager
+def open_stage(
+    server: Sequence[object] = ("Xvfb", "-screen", "0", "1280x1200x24"),
+) -> Iterator[Stage]:
+    options = "-displayfd", "1", "-nolisten", "tcp", "-noreset"
+    with running(*server, *options, stderr=subprocess.DEVNULL) as x:
+        assert x.stdout is not None
+        display = ":" + x.stdout.readline().strip()
+        line = [str(RIG), "sh", "-c", "env -0; echo END; read _"]
+        with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as rig:
+            assert rig.stdout is not None
+            told = b""
+            while not told.endswith(b"\0END\n") and (more := rig.stdout.readline()):
+                told += more
+            env = dict(entry.split("=", 1) for entry in told.decode().split("\0")[:-1])
+            no_desktop = {"XDG_SESSION_TYPE": "x11", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+            yield Stage(env | no_desktop | {"DISPLAY": display}, x.pid)
