@@ -1,6 +1,7 @@
 """The driver that paints by the wall clock, as a performer steers it."""
 
 import gc
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from .control.drops import Drops
 from .cue import Cue
 from .engine import Engine
 from .errors import LandscapeError
+from .governor import Governor
 from .log import Log
 from .output.snapshots import Snapshots
 from .output.window import Window
@@ -77,6 +79,7 @@ def play(stage: Stage, run: Run, seconds: float | None) -> tuple[Pace, float]:
         "record": Switch(lambda: recorder.is_on, recorder.turn),
     }
     gc.freeze()  # a full collection would spend several frames on torch's objects
+    governor = Governor(float(run.fps))
     recorder.wait_until_ready()
     stage.feed.start()
     pace, music_seconds, is_last = Pace(float(run.fps)), 0.0, False
@@ -84,13 +87,14 @@ def play(stage: Stage, run: Run, seconds: float | None) -> tuple[Pace, float]:
         while not is_last:
             _take_requests(stage)
             is_last = not window.is_open or (seconds is not None and pace.seconds >= seconds)
-            cue = desk.cue()
+            cue, began = governor.limit(desk.cue()), time.monotonic()
             if (sound := stage.feed.read(cue.piece.settings.delay_seconds)) is None:
                 break
             recorder.before_frame(engine, cue)
             music = cue.perform(engine, sound.mono, pace.work)
             window.show(engine.canvas, cue.brightness, cue.piece.settings.flip)
             recorder.after_frame(engine, cue, sound, pace.work)
+            governor.note(cue, music, time.monotonic() - began)
 
             desk.zoom_level = round(engine.zoom) + 1
             music_seconds += 0 if music.resting else len(sound.mono) / RATE

@@ -14,7 +14,7 @@ LAYERS = [
     {"network", "paint", "piece"},
     {"engine", "output"},
     {"cue"},
-    {"control", "record"},
+    {"control", "governor", "record"},
     {"live", "offline", "painter", "replayer"},
     {"cli"},
     {"__init__", "__main__"},

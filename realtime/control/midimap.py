@@ -32,8 +32,8 @@ class Binding:
         """From 'dimmer', 'energy 0.5 2', 'style classic', 'piece 3' or 'blackout held'."""
         if not isinstance(text, str):
             raise LandscapeError(f'{text!r} is not a name. Write it like "dimmer".')
-        name, _, rest = text.strip().partition(" ")
-        value = rest.strip() or None
+        first, *rest = text.split() or [""]
+        name, value = first.lower(), " ".join(rest) or None
         check_name(name)
         if name in ACTIONS:
             kind = ACTIONS[name].kind
@@ -47,8 +47,8 @@ class Binding:
         if table == "controllers" and value is None:
             at_share(name, 0)
             return cls(name, sweeps=True)
-        if table == "controllers" and span(name) and len(ends := rest.split()) == 2:
-            low, high = (getattr(Settings().changed({name: end}), name) for end in ends)
+        if table == "controllers" and span(name) and len(rest) == 2:
+            low, high = (getattr(Settings().changed({name: end}), name) for end in rest)
             if "auto" not in (low, high):
                 return cls(name, sweeps=True, limits=(low, high))
         if value is None:

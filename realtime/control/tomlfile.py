@@ -25,11 +25,12 @@ class TomlFile:
             cause = str(error).replace("at end of document", f"at or before line {last}")
             raise LandscapeError(f"{path} is not valid TOML: {cause}. Mend that line.") from None
         if (version := self.values.pop("format", newest_format)) != newest_format:
-            with self.blaming("format"):
-                raise LandscapeError(
-                    f"It has format {version!r}, and this release reads {newest_format}. "
-                    "Upgrade Inner Landscapes."
-                )
+            is_later = isinstance(version, int) and version > newest_format
+            remedy = "Upgrade Inner Landscapes" if is_later else f"Write format = {newest_format}"
+            raise LandscapeError(
+                f"{self.place_of('format')}: It has format {version!r}, "
+                f"and this release reads {newest_format}. {remedy}."
+            )
 
     def place_of(self, key: str, table: str = "") -> str:
         """The file, and the line that sets `key`."""

@@ -43,6 +43,7 @@ class Recording:
         self._frames: Queue[Painted] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._resampler: tuple[int, soxr.ResampleStream] | None = None
         self._pictures = 0
+        self._has_take = self._owns_folder = False
         self._failure: str | None = None
         self._child: Child | None = None
         self._ready, self._begun, self._ending = (threading.Event() for _ in range(3))
@@ -154,6 +155,7 @@ class Recording:
             shutil.rmtree(take_of(self.path))
         self.path.unlink(missing_ok=True)
         take_of(self.path).mkdir()
+        self._owns_folder = True
 
     def _word_from(self, child: Child) -> Codec | str | None:
         """The encoder's next message. Text is the cause of a failure."""
@@ -184,6 +186,7 @@ class Recording:
             with closing(TakeWriter(take_of(self.path), self._header, state, self._rate)) as take:
                 for painted in self._drained(self._frames):
                     take.write(painted)
+                    self._has_take = True
         except (av.FFmpegError, OSError) as error:
             self._fail(error.strerror or "the disk is full")  # NumPy names no cause
 
@@ -193,8 +196,10 @@ class Recording:
                 yield queue.get(timeout=GLANCE_SECONDS)
 
     def _report(self) -> None:
+        if self._owns_folder and not self._has_take:
+            shutil.rmtree(take_of(self.path), ignore_errors=True)
         if self._failure is not None:
-            is_kept = self._begun.is_set() and self.path.exists()
+            is_kept = self._owns_folder and self.path.exists()
             kept = f"{self.path} plays up to there" if is_kept else "No video was written"
             self._log.warn(f"The recording has stopped: {self._failure}. {kept}.")
         elif self._pictures:
@@ -202,5 +207,3 @@ class Recording:
                 f"Recorded {self.seconds:.1f} s to {self.path}, with its take beside it "
                 f"({self._slots.last + 1 - self._pictures} frames repeated)."
             )
-        elif self._begun.is_set():
-            shutil.rmtree(take_of(self.path), ignore_errors=True)
