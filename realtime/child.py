@@ -5,7 +5,9 @@ import os
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
 
@@ -29,7 +31,7 @@ class Child:
     def __init__(self, job: str, *arguments: object, humble: bool = False) -> None:
         self.pipe, theirs = PROCESSES.Pipe()
         self.process = PROCESSES.Process(target=_run, args=(job, theirs, humble, arguments))
-        with theirs:
+        with theirs, _deaf_to_signals():
             self.process.start()
 
     def end(self) -> None:
@@ -37,10 +39,26 @@ class Child:
         self.process.join()
 
 
+@contextmanager
+def _deaf_to_signals() -> Iterator[None]:
+    """Ctrl-C reaches a terminal's every process, and the parent answers it for its children.
+
+    They inherit this thread's mask, so they are deaf from their first instruction.
+    """
+    if sys.platform == "win32":
+        yield
+    else:
+        resource_tracker.ensure_running()  # whose first start would undo the mask
+        ending = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, ending)
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _run(job: str, pipe: Connection, humble: bool, arguments: tuple[object, ...]) -> None:
-    # These reach a terminal's whole process group. The parent answers them for its children.
-    for name in {"SIGINT", "SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):
-        signal.signal(signal.Signals[name], signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which has no mask
     with suppress(psutil.AccessDenied):  # it is lower already
         psutil.Process().nice(LOWEST_PRIORITY if humble else LOW_PRIORITY)
     if humble:

@@ -8,11 +8,11 @@ class LandscapeError(Exception):
     """Something the user can put right. The message is one line: the cause, then the remedy."""
 
 
-def describe(error: LandscapeError | OSError) -> str:
+def describe(error: Exception) -> str:
     """The line that a user sees."""
     if isinstance(error, OSError):
         return f"{error}. Check the path, its permissions and the room on the disk."
-    return str(error)
+    return str(error) if isinstance(error, LandscapeError) else f"That failed with {error!r}."
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The driver that paints a take again, offline and at any size."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -36,9 +37,12 @@ def replay(
     quality: Quality = "good",
     force: bool = False,
     progress: Progress = unwatched,
+    warn: Callable[[str], None] = warnings.warn,
 ) -> int:
     """Paint a take into a video, a folder of frames, or both. Returns the number of frames."""
     opened = Take(Path(take))
+    if opened.fault:
+        warn(opened.fault)
     run = replace(opened.run, size=size or opened.run.size)
     recordings = tuple(opened.folder.with_suffix(suffix) for suffix in SUFFIXES)
     outputs = Outputs(optional_path(video), optional_path(frames), quality, force, recordings)

@@ -3,16 +3,15 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import LandscapeError
+from .ahead import ReadAhead, laps
 from .devices import choose, close_stream, devices, opening, portaudio
 from .file import SoundFile
-from .mel import RATE
 from .resample import Tape
 from .source import KEPT_SECONDS, Sound
 
@@ -33,8 +32,6 @@ class Player:
         self._sound = sound
         self._loop = loop
         self._warn = warn
-        self._mono = Tape(self._laps(sound.mono))
-        self._stereo = Tape(self._laps(lambda: sound.stereo(sound.rate)))
         self._fed_seconds = 0.0
         self._began_at = 0.0  # when the first sample left the speakers
         self._closing = threading.Event()
@@ -46,6 +43,7 @@ class Player:
                 raise
             self._stream = None
             warn(f"{error} Painting without sound.")
+        self._ahead = ReadAhead(sound, loop, warn)
 
     def start(self) -> None:
         self._began_at = time.monotonic()
@@ -58,33 +56,25 @@ class Player:
     def read(self) -> Sound | None:
         """What has been heard since the last call, or None once the file is over."""
         due = time.monotonic() - self._began_at
-        read = self._stereo.position / self.rate
+        read = self._ahead.seconds_read
         # If the speakers played on, only the reader stalled. If not, the whole program did.
         reach = self._fed_seconds if self._feeder.is_alive() else math.inf
         furthest = min(max(reach, read + LONGEST_LEAD_SECONDS), read + KEPT_SECONDS)
         if due > furthest:
             self._began_at += due - furthest
             due = furthest
-        if round(due * self.rate) <= self._stereo.position:
-            return Sound.silence(0, self.rate)
-        mono = self._mono.read_to(round(due * RATE))
-        stereo = self._stereo.read_to(round(due * self.rate))
-        return Sound(mono, stereo, self.rate, float(np.abs(stereo).max())) if len(stereo) else None
+        return self._ahead.read_to(max(due, read))
 
     def close(self) -> None:
         self._closing.set()
+        self._ahead.close()
         if self._stream is not None:
             close_stream(self._stream, self._feeder)
-
-    def _laps(self, blocks: Callable[[], Iterator[Floats]]) -> Iterator[Floats]:
-        yield from blocks()
-        while self._loop:
-            yield from blocks()
 
     def _feed_speakers(self) -> None:
         stream = self._stream
         rate = round(stream.samplerate)
-        tape = Tape(self._laps(lambda: self._sound.stereo(rate)))
+        tape = Tape(laps(lambda: self._sound.stereo(rate), self._loop))
         try:
             while not self._closing.is_set() and len(block := tape.read_to(tape.position + BLOCK)):
                 mixed = block if stream.channels == 2 else block.mean(axis=1, keepdims=True)
@@ -96,7 +86,9 @@ class Player:
                 self._began_at += error * (
                     1 if abs(error) > CLOCK_JUMP_SECONDS else CLOCK_SMOOTHING
                 )
-        except (portaudio().PortAudioError, LandscapeError) as failure:
+        except LandscapeError:
+            return  # the painter's own reader meets the same fault, and reports it
+        except portaudio().PortAudioError as failure:
             self._warn(f"The sound has stopped ({failure.args[0]}). Painting without it.")
 
 

@@ -86,6 +86,24 @@ class Downmix(Stateful):
         self.taken = self.given = self._repeated = 0
 
 
+class OneRate:
+    """Stereo blocks whose rate may change, as one stream at `rate`."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate = self._given_rate = rate
+        self._stream: soxr.ResampleStream | None = None
+
+    def __call__(self, block: Floats, rate: int) -> Floats:
+        parts = []
+        if rate != self._given_rate:
+            if self._stream is not None:
+                parts.append(self._stream.resample_chunk(finite(block[:0]), last=True))
+            self._given_rate = rate
+            self._stream = None if rate == self._rate else soxr.ResampleStream(rate, self._rate, 2)
+        parts.append(self._stream.resample_chunk(finite(block)) if self._stream else block)
+        return np.concatenate(parts)
+
+
 class Tape:
     """Reads a stream of blocks up to any position."""
 

@@ -55,11 +55,16 @@ def demo(
             render(video=video)
 
 
+def _interrupt_once(number: int, _frame: object) -> None:
+    """As for Ctrl-C, but a closing terminal sends two, and the second must not cut files short."""
+    signal.signal(number, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
-    # As for Ctrl-C: streams close and unfinished files are removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _interrupt_once)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+        signal.signal(signal.SIGHUP, _interrupt_once)
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(prog_name=PROGRAM, standalone_mode=False))

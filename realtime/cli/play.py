@@ -99,13 +99,14 @@ def play(
             inputs = [Path(sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
         desk = Desk(setlist, wanted, panel)
+        after_the_window = stack.enter_context(ExitStack())
         window = Window(run.size, float(run.fps), projector, fullscreen, panel)
         stack.callback(window.close)
         stack.enter_context(screen_awake(panel))
         drops = Drops(setlist, feed, lambda song: Player(song, output, loop, panel.warn), panel)
         stack.callback(drops.close)
         recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], panel)
-        stack.callback(recorder.close)
+        after_the_window.callback(recorder.close)
 
         say(f"Painting {setlist.loaded.piece.name} to {feed.name} at {run.size[0]}x{run.size[1]}.")
         panel.notes = lambda: [feed.name, setlist.news, *(control.news for control in controls)]

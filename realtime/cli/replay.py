@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from . import options
-from .terminal import progress_bar, say
+from .terminal import progress_bar, say, warn
 
 
 def replay(
@@ -27,7 +27,14 @@ def replay(
 
     with progress_bar("Painting") as progress:
         count = replayer.replay(
-            take, video, size=sides, frames=frames, quality=quality, force=force, progress=progress
+            take,
+            video,
+            size=sides,
+            frames=frames,
+            quality=quality,
+            force=force,
+            progress=progress,
+            warn=warn,
         )
     written = " and ".join(str(path) for path in (video, frames) if path)
     say(f"Wrote {count} frames to {written} in {time.monotonic() - began:.1f} s.")

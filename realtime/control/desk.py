@@ -117,5 +117,6 @@ class Desk:
     def _scale_energy(self, factor: float) -> None:
         name = "energy" if self.settings.style == "brush" else "steps"
         _, most = span(name) or (0, 0)
-        scaled = round(getattr(self.settings, name) * factor, 4)
-        self._set(name, min(max(scaled, LEAST_ENERGY), most))
+        now = getattr(self.settings, name)
+        if factor > 1 or now > LEAST_ENERGY:
+            self._set(name, min(max(round(now * factor, 4), LEAST_ENERGY), most))

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..audio.feed import Feed
 from ..audio.file import SoundFile
 from ..audio.source import Source
-from ..errors import LandscapeError, describe
+from ..errors import describe
 from ..files import check_readable
 from ..log import Log
 from ..network.picture import is_picture
@@ -46,5 +46,5 @@ class Drops:
                     self._feed.play(self._player(song))
                     self._log.say(f"Playing {path.name}.")
                     has_song = True
-            except (LandscapeError, OSError) as error:
+            except Exception as error:  # or it would be lost on this thread
                 self._log.warn(describe(error))

@@ -105,7 +105,7 @@ class Midi:
         try:
             write_binding(self._path, address, text)
             self._log.say(f"{text} is now {control}, saved in {self._path}.")
-        except OSError as error:
+        except Exception as error:  # or it would be lost on this thread
             self._log.warn(f"{text} is now {control}, but for this run only. {describe(error)}")
 
     def _prompt(self) -> None:

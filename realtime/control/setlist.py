@@ -28,8 +28,11 @@ class Offer:
     name: str
     path: Path  # as it was named: a preset or a picture
     preset: Path | None = None  # None until a picture has been learned
+    checkpoint: Path | None = None  # the one that the preset last named, whether or not it loaded
     last_good: Preset | None = None
-    takes_over: bool = False  # once it has been learned
+    takes_over: bool = (
+        False  # once it has been learned, whatever has been chosen since it was dropped
+    )
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class Setlist:
         self._log = log
         self.offers: list[Offer] = []
         named = [find_piece(name) for name in names]
-        for path in [*(bundled().values() if len(named) == 1 else []), *named]:
+        # An edited copy of a bundled preset takes the original's place.
+        usual = bundled() | {path.stem.lower(): path for path in named if is_preset(path)}
+        for path in [*(usual.values() if len(named) == 1 else []), *named]:
             offer = self._offer(path)
             if is_preset(path):
                 offer.preset, offer.last_good = path, _checked(path)
@@ -56,10 +61,9 @@ class Setlist:
                 offer.preset = preset
             else:
                 open_picture(path)  # a fault is better found before the window opens
-        first = self._cursor = self._offer(named[0])
-        first.takes_over = True
+        self._cursor = self._offer(named[0])
         stand_in = Offer(STAND_IN, bundled()[STAND_IN], bundled()[STAND_IN])
-        ready = [o for o in map(self._offer, named) if o.preset] or self._named(STAND_IN)
+        ready = [o for o in [*map(self._offer, named), *self._named(STAND_IN)] if o.preset]
         self.loaded = self._load((ready or [stand_in])[0])
         self._wanted: list[Offer] = []
         self._trainer = Trainer()
@@ -130,51 +134,55 @@ class Setlist:
         return offer
 
     def _go_to(self, offer: Offer) -> None:
-        self._cursor = offer
+        is_new, self._cursor = offer is not self._cursor, offer
         if offer.preset is not None:
             self._wanted[:] = [offer]
-        elif not offer.takes_over:
-            offer.takes_over = True
-            self._log.say(f"{offer.name} will take over when it has been learned.")
+        elif is_new:
+            self._log.say(f"{offer.name} is still being learned.")
 
     def _learn(self, offer: Offer) -> None:
         try:
             if not is_learned(cached_preset(offer.path)):
-                then = "It will take over when it is ready." if offer.takes_over else ""
-                self._log.say(f"Learning {offer.path.name}. {then}".strip())
+                self._log.say(f"Learning {offer.path.name}.")
             offer.preset = self._trainer.preset_for(offer.path)
-        except (LandscapeError, OSError) as error:
+        except Exception as error:  # or it would be lost on this thread
             if offer.preset is None:
                 self.offers = [o for o in self.offers if o is not offer] or [self.loaded.offer]
             if not self._closing.is_set():
                 self._log.warn(describe(error))
         else:
-            if offer.takes_over:
+            if offer.takes_over or offer is self._cursor:
                 self._go_to(offer)
+            else:
+                self._log.say(f"{offer.name} is ready.")
 
     def _watch(self) -> None:
         tried = seen = self.loaded.stamps
         while not self._closing.wait(WATCH_SECONDS):
             playing = self.loaded
             offer = self._wanted.pop() if self._wanted else playing.offer
-            before, seen = seen, (_stamp(offer.preset), _stamp(playing.preset.checkpoint))
+            before, seen = seen, (_stamp(offer.preset), _stamp(offer.checkpoint))
             # An editor saves in steps, so the files must have been still for a moment.
             if offer is playing.offer and (seen == tried or seen != before):
                 continue
             try:
                 self.loaded = self._load(offer, playing)
-            except (LandscapeError, OSError) as error:
+            except Exception as error:  # whatever it is, later pieces and edits must still load
                 self._log.warn(f"{describe(error)} {playing.piece.name} goes on as it was.")
                 if offer is playing.offer:
-                    tried = seen
+                    tried = seen[0], _stamp(offer.checkpoint)
             else:
-                tried = self.loaded.stamps
+                is_last_good = offer.checkpoint != self.loaded.preset.checkpoint
+                stamps = self.loaded.stamps
+                tried = (stamps[0], _stamp(offer.checkpoint)) if is_last_good else stamps
 
     def _load(self, offer: Offer, playing: Loaded | None = None) -> Loaded:
         assert offer.preset is not None
         stamp = _stamp(offer.preset)
         try:
-            loaded = _loaded(offer, read_preset(offer.preset), stamp, playing)
+            preset = read_preset(offer.preset)
+            offer.checkpoint = preset.checkpoint
+            loaded = _loaded(offer, preset, stamp, playing)
         except (LandscapeError, OSError) as error:
             if playing is None or offer is playing.offer or offer.last_good is None:
                 raise

@@ -5,7 +5,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from ..child import Child
-from ..errors import LandscapeError
+from ..errors import LandscapeError, describe
 from .pieces import cached_preset, is_learned, learn
 
 
@@ -55,7 +55,7 @@ def _train(pipe: Connection, picture: Path, preset: Path) -> None:
 
     try:
         learn(picture, preset, progress)
-    except (LandscapeError, OSError) as error:
-        pipe.send(error)
+    except Exception as error:
+        pipe.send(LandscapeError(describe(error)))
     else:
         pipe.send(None)

@@ -81,7 +81,7 @@ def film(pipe: Connection, path: Path, run: Run, sound_rate: int, ring: Ring) ->
             _close(file, path)
         _tell(pipe, None)
     except (av.FFmpegError, OSError) as error:
-        _tell(pipe, error.strerror)
+        _tell(pipe, error.strerror or str(error))
     os._exit(0)  # or PyAV would try to close a file that has failed, and leave it unplayable
 
 

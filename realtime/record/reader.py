@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -17,7 +18,7 @@ from ..arrays import Floats
 from ..audio.resample import finite
 from ..cue import Cue
 from ..errors import LandscapeError
-from ..network.checkpoint import load_checkpoint
+from ..network.checkpoint import Checkpoint, load_checkpoint
 from ..piece import Piece, Run
 from ..settings import Settings
 from ..state import State
@@ -38,7 +39,7 @@ class Take:
 
     def __init__(self, path: Path) -> None:
         """`path` is the video, which need not exist, or the folder beside it."""
-        self.folder = path if (path / take.HEADER).exists() else take.take_of(path.absolute())
+        self.folder = path.resolve() if path.is_dir() else take.take_of(path)
         if not (self.folder / take.HEADER).exists():
             raise LandscapeError(
                 f"There is no take at {self.folder}. "
@@ -54,8 +55,18 @@ class Take:
                 )
             self.header = Header.model_validate(stored)
         self.run = Run(self.header.size, Fraction(*self.header.fps), self.header.seed)
-        self._load = lru_cache(maxsize=8)(lambda name: load_checkpoint(self.folder / name))
-        self.slots = max((step.slot + 1 for step in self.steps()), default=0)
+        self._load = lru_cache(maxsize=8)(self._checkpoint)
+        self.slots = self._good_steps = 0
+        self.fault: str | None = None  # that ends it early, as a loss of power can leave
+        try:
+            for step in self._steps():
+                self.slots, self._good_steps = max(self.slots, step.slot + 1), self._good_steps + 1
+        except LandscapeError as error:
+            if not self.slots:
+                raise
+            self.fault = (
+                f"Only the first {float(self.slots / self.run.fps):.1f} s can be replayed. {error}"
+            )
         if not self.slots:
             raise LandscapeError(f"{self.folder} ends before its first frame. Record it again.")
 
@@ -69,6 +80,9 @@ class Take:
             return dict(arrays)
 
     def steps(self) -> Iterator[Step]:
+        return islice(self._steps(), self._good_steps)
+
+    def _steps(self) -> Iterator[Step]:
         cue = None
         with self._reading(take.HEARD) as file, file.open("rb") as heard:
             for frame in self._frames():
@@ -78,6 +92,12 @@ class Take:
                 cue = self._cue_after(cue, frame)
                 samples = finite(np.frombuffer(heard.read(size), take.HEARD_TYPE))
                 yield Step(cue, samples, frame.work, frame.slot)
+
+    def _checkpoint(self, name: str) -> Checkpoint:
+        try:
+            return load_checkpoint(self.folder / name)
+        except LandscapeError:
+            raise self._damaged(name) from None
 
     def _frames(self) -> Iterator[Frame]:
         with self._reading(take.FRAMES) as file, file.open("rb") as lines:

@@ -11,7 +11,7 @@ from ..engine import Engine
 from ..errors import LandscapeError
 from ..files import check_spares, check_writable, dated_name
 from ..log import Log
-from ..output.video import check_video_name
+from ..output.video import SUFFIXES, check_video_name
 from ..piece import Run
 from .format import HEADER, SUFFIX, take_of
 from .recording import GLANCE_SECONDS, Recording
@@ -26,7 +26,10 @@ def check_recordable(video: Path, inputs: Sequence[Path], *, force: bool) -> Non
         return
     if not force:
         raise LandscapeError(f"{take} exists. Choose another name, or add --force to replace it.")
-    if not (take / HEADER).exists():
+    for other in map(video.with_suffix, set(SUFFIXES) - {video.suffix.lower()}):
+        if other.exists():
+            raise LandscapeError(f"{take} belongs to {other}. Record to another name.")
+    if take.is_symlink() or not (take / HEADER).exists():
         raise LandscapeError(f"{take} is in the way, and is not a take. Choose another name.")
     if any(path.resolve().is_relative_to(take.resolve()) for path in inputs):
         raise LandscapeError(f"{take} holds an input. Record to another name.")

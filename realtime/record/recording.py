@@ -4,16 +4,13 @@ import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-import av
-import numpy as np
-import soxr
-
-from ..arrays import Floats
+from ..audio.resample import OneRate
 from ..audio.source import Sound
 from ..child import Child
 from ..cue import Cue
@@ -38,10 +35,10 @@ class Recording:
     def __init__(self, path: Path, run: Run, sound_rate: int, log: Log) -> None:
         self.path = path
         self._run, self._rate, self._log = run, sound_rate, log
-        self._slots = Slots(run, sound_rate)
+        self._slots = Slots(run)
         self._shots: Queue[Shot] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._frames: Queue[Painted] = Queue(round(BACKLOG_SECONDS * run.fps))
-        self._resampler: tuple[int, soxr.ResampleStream] | None = None
+        self._one_rate = OneRate(sound_rate)
         self._pictures = 0
         self._has_take = self._owns_folder = False
         self._failure: str | None = None
@@ -78,8 +75,9 @@ class Recording:
 
     def add(self, engine: Engine, cue: Cue, sound: Sound, work: float) -> None:
         """The frame that has just been painted. If the encoder is behind, the last one repeats."""
-        stereo = self._at_own_rate(sound)
-        pixels = self._ring.vacancy() if self._slots.advance(len(stereo)) else None
+        stereo = self._one_rate(sound.stereo, sound.rate)
+        is_shown = self._slots.advance(Fraction(len(sound.stereo), sound.rate))
+        pixels = self._ring.vacancy() if is_shown else None
         if pixels is not None:
             engine.canvas.read(pixels)
             self._pictures += 1
@@ -101,16 +99,7 @@ class Recording:
             if self._child is not None:
                 self._child.process.kill()
 
-    def _at_own_rate(self, sound: Sound) -> Floats:
-        """A dropped song may have another rate than the input that the recording began with."""
-        if sound.rate == self._rate:
-            return sound.stereo
-        if self._resampler is None or self._resampler[0] != sound.rate:
-            self._resampler = sound.rate, soxr.ResampleStream(sound.rate, self._rate, 2)
-        stereo: Floats = self._resampler[1].resample_chunk(sound.stereo.astype(np.float32))
-        return stereo
-
-    def _fail(self, cause: str | None) -> None:
+    def _fail(self, cause: str) -> None:
         self._failure = self._failure or cause
         self._ending.set()
 
@@ -121,8 +110,8 @@ class Recording:
             self._child = child = Child(job, self.path, self._run, self._rate, self._ring)
             with closing(child.pipe):
                 self._see_through(child)
-        except OSError as error:
-            self._fail(error.strerror)
+        except Exception as error:  # or it would be lost on this thread
+            self._fail(_cause_of(error))
         finally:
             self._ending.set()
             if self._child is not None:
@@ -187,8 +176,8 @@ class Recording:
                 for painted in self._drained(self._frames):
                     take.write(painted)
                     self._has_take = True
-        except (av.FFmpegError, OSError) as error:
-            self._fail(error.strerror or "the disk is full")  # NumPy names no cause
+        except Exception as error:  # likewise
+            self._fail(_cause_of(error))
 
     def _drained(self, queue: Queue[Item]) -> Iterator[Item]:
         while not (self.has_ended and queue.empty()):
@@ -198,12 +187,21 @@ class Recording:
     def _report(self) -> None:
         if self._owns_folder and not self._has_take:
             shutil.rmtree(take_of(self.path), ignore_errors=True)
-        if self._failure is not None:
-            is_kept = self._owns_folder and self.path.exists()
-            kept = f"{self.path} plays up to there" if is_kept else "No video was written"
-            self._log.warn(f"The recording has stopped: {self._failure}. {kept}.")
-        elif self._pictures:
-            self._log.say(
-                f"Recorded {self.seconds:.1f} s to {self.path}, with its take beside it "
-                f"({self._slots.last + 1 - self._pictures} frames repeated)."
-            )
+        if self._failure is None:
+            if self._pictures:
+                self._log.say(
+                    f"Recorded {self.seconds:.1f} s to {self.path}, with its take beside it "
+                    f"({self._slots.last + 1 - self._pictures} frames repeated)."
+                )
+            return
+        if self._owns_folder and self.path.exists():
+            outcome = f"{self.path} plays up to there"
+        elif self._has_take and not take_of(self.path).exists():
+            outcome = f"{self.path} has been moved, and holds what came before"
+        else:
+            outcome = f"No video was written. Check that {self.path.absolute().parent} can take one"
+        self._log.warn(f"The recording has stopped: {self._failure}. {outcome}.")
+
+
+def _cause_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)

@@ -1,5 +1,7 @@
 """Which frame of the video a painted frame becomes. The sound is the clock."""
 
+from fractions import Fraction
+
 from ..piece import Run
 
 # How far, in frames, a picture may lie from its sound. Within that, frames simply follow one
@@ -8,15 +10,15 @@ EARLIEST, LATEST = -1.0, 0.6
 
 
 class Slots:
-    def __init__(self, run: Run, sound_rate: int) -> None:
-        self._frames_a_sample = run.frame_rate / sound_rate
-        self._samples = 0
+    def __init__(self, run: Run) -> None:
+        self._fps = run.frame_rate
+        self._seconds = Fraction()
         self.last = -1
 
-    def advance(self, samples: int) -> bool:
+    def advance(self, seconds: Fraction) -> bool:
         """Move `last` to the slot of a frame that heard this much more. False if it gets none."""
-        self._samples += samples
-        ideal = self._samples * self._frames_a_sample - 1  # frame n hears up to the end of n
+        self._seconds += seconds
+        ideal = self._seconds * self._fps - 1  # frame n hears up to the end of n
         if self.last + 1 - ideal > LATEST:
             return False
         self.last = self.last + 1 if self.last + 1 - ideal >= EARLIEST else round(ideal)

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import ExitStack
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import av
@@ -35,7 +36,9 @@ class TakeWriter:
         self._cue: Cue | None = None
         self._samples = 0
         (folder / take.HEADER).write_text(header.model_dump_json(indent=2), encoding="utf-8")
-        np.save(folder / take.CANVAS, state.pop("canvas.paint"))
+        with BytesIO() as canvas:  # written by NumPy itself, a full disk would not be named
+            np.save(canvas, state.pop("canvas.paint"))
+            (folder / take.CANVAS).write_bytes(canvas.getvalue())
         np.savez(folder / take.STATE, allow_pickle=False, **state)
         with ExitStack() as files:
             self._frames = files.enter_context((folder / take.FRAMES).open("wb"))

@@ -68,6 +68,14 @@ def test_with_no_speakers_a_file_loops_silently(stage, tmp_path):
     assert "Painting without sound" in errors
 
 
+def test_a_looping_song_that_is_taken_away_does_not_end_the_run(stage):
+    song = write_sound(Path("drums.wav"), drums(1))
+    with stage.playing("play", "-i", song, "--loop", "--duration", 9, "--size", "99x99") as play:
+        song.unlink()
+        seconds, _, errors = finish(play)
+    assert (seconds > 8.9, errors.count("The song stops early")) == (True, 1)
+
+
 def test_the_canvas_is_shown_whole_in_any_window(stage):
     with stage.playing("play", "-i", DEMO_TRACK, "--loop", "--size", "400x200") as play:
         eventually(lambda: stage.painted_box() == (440, 500, 840, 700))

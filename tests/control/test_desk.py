@@ -1,12 +1,16 @@
 import gc
 import shutil
 import weakref
+from threading import Event
 
 import pytest
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
+from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS, bundled
+from inner_landscapes.control.setlist import Setlist
+from inner_landscapes.control.trainer import Trainer
 from stage import eventually
+from support import landscape
 
 
 def comes_to(desk, name):
@@ -136,3 +140,34 @@ def test_a_missing_checkpoint_anywhere_in_the_list_is_found_at_the_start(open_de
     mine.write_text('checkpoint = "gone.safetensors"')
     with pytest.raises(LandscapeError, match=r"mine\.toml, line 1: There is no checkpoint"):
         open_desk("calm", mine)
+
+
+def test_a_preset_saved_before_its_checkpoint_arrives_applies_when_it_does(open_desk, mine, log):
+    desk = open_desk(mine)
+    mine.write_text("width = " + "[" * 2000)
+    eventually(lambda: log.warnings)
+    mine.write_text('checkpoint = "late.safetensors"\nwidth = 3')
+    eventually(lambda: "late.safetensors" in log.warnings[-1])
+    shutil.copy(BUNDLED_CHECKPOINTS / "calm.safetensors", mine.with_name("late.safetensors"))
+    eventually(lambda: settings_of(desk).width == 3)
+
+
+def test_a_picture_that_was_stepped_past_does_not_take_over(open_desk, tmp_path, log, monkeypatch):
+    landscape().save(tmp_path / "slow.png")
+    learned = Event()
+    monkeypatch.setattr(Trainer, "preset_for", lambda *_: learned.wait(60) and bundled()["joy"])
+    desk = open_desk("calm", tmp_path / "slow.png", "grief")
+    desk.obey("next")
+    desk.obey("next")
+    comes_to(desk, "grief")
+    learned.set()
+    eventually(lambda: "slow is ready." in log.news)
+    assert desk.cue().piece.name == "grief"
+
+
+def test_pieces_may_have_the_names_of_bundled_ones(tmp_path, mine, log):
+    landscape().save(tmp_path / "joy.png")
+    own = Setlist([str(mine.rename(tmp_path / "Calm.toml"))], log)
+    assert [offer.name for offer in own.offers] == ["anxiety", "Calm", "grief", "joy", "nostalgia"]
+    waiting = Setlist([str(tmp_path / "joy.png")] * 2, log)
+    assert waiting.loaded.offer.path == bundled()["joy"]

@@ -158,6 +158,16 @@ def test_a_take_that_was_cut_off_opens_as_far_as_it_goes(take, name):
     assert Take(take).slots == whole - 1
 
 
+def test_damage_late_in_a_take_costs_only_what_follows_it(take, monkeypatch):
+    whole = Take(take).slots
+    with (take / "frames.jsonl").open("r+b") as file:
+        file.seek(-200, 2)
+        file.write(bytes(100))
+    monkeypatch.chdir(take)
+    with pytest.warns(UserWarning, match=r"Only the first .*frames\.jsonl is missing or damaged"):
+        assert whole - 12 < replay(".", "../out.mp4", size=(32, 24)) < whole
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
@@ -197,6 +207,9 @@ def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
         check_recordable(video, [], force=False)
     with pytest.raises(LandscapeError, match="holds an input"):
         check_recordable(video, [take / "sound.wav"], force=True)
+    video.touch()
+    with pytest.raises(LandscapeError, match=r"belongs to .*copy\.mp4"):
+        check_recordable(video.with_suffix(".mov"), [], force=True)
     (take / "take.json").unlink()
     with pytest.raises(LandscapeError, match="is not a take"):
         check_recordable(video, [], force=True)
@@ -240,13 +253,15 @@ def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, 
 def test_a_song_at_another_rate_keeps_the_recordings_time(gl, joy, log, tmp_path):
     engine = Engine(gl, joy.checkpoint, RUN)
     recording = begun(tmp_path / "a.mp4", engine, RUN, 96_000, log)
-    for rate in (96_000, 8000, 44_100):
-        recording.add(engine, Cue(joy, ""), Sound.silence(1, rate), 1)
+    for rate in np.repeat([9000, 44_100, 96_000], 30).tolist():
+        recording.add(engine, Cue(joy, ""), Sound.silence(1 / 30, rate), 1)
+        keep_up(recording)
     recording.end()
     recording.wait()
     for path, wanted in {"a.mp4": 48_000, "a.take/sound.wav": 96_000}.items():
         sound, rate = sound_of(tmp_path / path)
-        assert (rate, len(sound) / rate) == pytest.approx((wanted, 3), abs=0.15)
+        assert (rate, len(sound) / rate) == pytest.approx((wanted, 3), abs=0.03)
+    assert "(0 frames repeated)" in log.news[-1]
 
 
 def test_the_first_encoder_that_opens_is_used():
