@@ -7,7 +7,7 @@ from .cue import Cue
 from .settings import Settings
 
 # A load of 1 costs about what the default brush does in loud music.
-FREE_LOAD = 2.0  # always allowed, so that ordinary settings paint alike on every machine
+FREE_LOAD = 1.5  # always allowed, so that ordinary settings paint alike on every machine
 CLASSIC_STEPS = 12_000  # in 1/30 s, for a load of 1
 SLOW_SECONDS, EASY_SECONDS = 0.07, 0.04  # of work in a frame
 RISE = 1.05  # after each easy frame
@@ -42,5 +42,5 @@ class Governor:
 def load_of(settings: Settings) -> float:
     if settings.style == "classic":
         return settings.walkers * settings.steps * max(settings.detail_steps, 1) / CLASSIC_STEPS
-    smallness = float(max(1 / (settings.width * settings.length), 1) ** 0.5)
+    smallness = float(max(1 / (settings.width * settings.length), 1) ** 0.7)
     return settings.energy * smallness * max(0.75 + settings.burst / 4, 1)

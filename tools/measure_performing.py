@@ -126,9 +126,9 @@ def stall(stage: Stage) -> None:
             describe(video)
 
 
-def ten_minutes_of_clicks(stage: Stage) -> None:
+def ten_minutes_of_clicks(stage: Stage, seconds: str = "600") -> None:
     soundfile.write("clicks.wav", clicks(600, 44_100), 44_100)
-    options = "--record", "long.mp4", "--fps", 29.97, "--duration", 600, "--size", "540x540"
+    options = "--record", "long.mp4", "--fps", 29.97, "--duration", seconds, "--size", "540x540"
     with performing(stage, "clicks.wav", *options, *QUIET_BETWEEN_CLICKS) as play:
         play.finish(700)
     describe(Path("long.mp4"))
@@ -168,6 +168,8 @@ def describe(video: Path) -> None:
         f"{video}: {sum(1 for _ in frames_of(video, (16, 16)))} frames, {len(sound) / rate:.2f} s "
         f"of sound. Clicks by frames late: {counts}; the last {offsets[-1]}"
     )
+    if len(offsets) < 30:
+        print("In order:", offsets)
 
 
 def main(name: str, *arguments: str) -> None:

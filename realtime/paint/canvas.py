@@ -88,12 +88,13 @@ class Canvas(Stateful):
         """[height, width, 4]; RGB is the painting on black."""
         pixels = np.empty((self.size[1], self.size[0], 4), np.uint8) if into is None else into
         # Mesa takes six times as long to convert it as this takes to copy and shift it.
-        self.texture.read_into(self._copy)
-        return np.right_shift(self._copy, 8, out=pixels, casting="unsafe")
+        return np.right_shift(self.paint, 8, out=pixels, casting="unsafe")
 
     @property
     def paint(self) -> NDArray[np.uint16]:
-        return np.frombuffer(self.texture.read(), np.uint16).reshape(*self.size[::-1], 4)
+        """Valid until the canvas is next read."""
+        self.texture.read_into(self._copy)
+        return self._copy
 
     @paint.setter
     def paint(self, paint: NDArray[np.uint16]) -> None:

@@ -25,6 +25,7 @@ from .writer import Painted, TakeWriter
 
 BACKLOG_SECONDS = 20  # that the disk or the encoder may fall behind, or the encoder stay silent
 GLANCE_SECONDS = 0.05
+VERSION = version("inner-landscapes")  # read now, since it searches the disk
 
 Item = TypeVar("Item")
 
@@ -69,7 +70,7 @@ class Recording:
 
     def begin(self, engine: Engine, driver: str) -> None:
         """With the engine as the first frame will find it."""
-        self._header = Header.of(self._run, version("inner-landscapes"), driver)
+        self._header = Header.of(self._run, VERSION, driver)
         self._state = engine.save()
         self._begun.set()
 

@@ -3,11 +3,11 @@
 import hashlib
 from contextlib import ExitStack
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 
 import av
 import numpy as np
+from numpy.lib import format as npy
 
 from ..arrays import Floats
 from ..cue import Cue
@@ -36,9 +36,10 @@ class TakeWriter:
         self._cue: Cue | None = None
         self._samples = 0
         (folder / take.HEADER).write_text(header.model_dump_json(indent=2), encoding="utf-8")
-        with BytesIO() as canvas:  # written by NumPy itself, a full disk would not be named
-            np.save(canvas, state.pop("canvas.paint"))
-            (folder / take.CANVAS).write_bytes(canvas.getvalue())
+        canvas = state.pop("canvas.paint")
+        with (folder / take.CANVAS).open("wb") as file:  # `np.save` would not name a full disk
+            npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(canvas))
+            file.write(canvas.data)
         np.savez(folder / take.STATE, allow_pickle=False, **state)
         with ExitStack() as files:
             self._frames = files.enter_context((folder / take.FRAMES).open("wb"))
