@@ -14,7 +14,7 @@ from support import ROOT, Heard, landscape
 
 @pytest.fixture(autouse=True, scope="session")
 def one_thread():
-    """Two workers already fill two cores."""
+    """The workers already fill the cores."""
     torch.set_num_threads(1)
 
 

@@ -179,7 +179,7 @@ def main(name: str, *arguments: str) -> None:
         os.chdir(folder)
         os.environ["XDG_CACHE_HOME"] = folder
         with open_stage(["Xvfb", "-screen", "0", "2200x1200x24"]) as stage:
-            (jobs | {"clicks": ten_minutes_of_clicks})[name](stage, *words)  # type: ignore[operator]
+            (jobs | {"clicks": ten_minutes_of_clicks})[name](stage, *words)
 
 
 if __name__ == "__main__":

@@ -57,4 +57,4 @@ def click_offsets(video: Path) -> list[int]:
 
 def psnr_db(one: Pixels, other: Pixels) -> float:
     error = np.mean((one.astype(np.float32) - other) ** 2)
-    return float(10 * np.log10(255**2 / max(error, 1e-10)))
+    return float(10 * np.log10(255**2 / max(float(error), 1e-10)))

@@ -90,7 +90,7 @@ def test_a_dropped_picture_trains_humbly_takes_over_and_is_cached_by_content(sta
         children = psutil.Process(play.process.pid).children
         eventually(lambda: any(child.nice() == 19 for child in children()))
         assert not is_still(stage)
-        play.said("Now painting Água 100% 音楽", patience=300)
+        play.said("Now painting Água 100% 音楽", patience=900)  # it yields to all other tests
         eventually(lambda: shows_the_sun(stage))
         stage.press("q")  # the song's end did not end the run
         play.finish()
