@@ -50,20 +50,31 @@ def devices(direction: Direction) -> list[Device]:
 
 def choose(offered: list[Device], name: str | None, direction: Direction) -> Device:
     """The device whose name is or contains `name`, or with no name the system's default."""
+    names = [device.name for device in offered]
     if name is None:
         matches = [device for device in offered if device.is_default]
     else:
-        partly = [device for device in offered if name.casefold() in device.name.casefold()]
-        matches = [device for device in partly if len(device.name) == len(name)] or partly
+        matches = [device for device in offered if device.name in matching(names, name)]
     # Windows lists one device under several host APIs, and cuts its name short under MME.
     if matches and all(device.name.startswith(matches[0].name) for device in matches):
         return matches[0]
-    names = ", ".join(dict.fromkeys(f"'{device.name}'" for device in matches or offered))
-    if matches:
-        raise LandscapeError(f"'{name}' could be {names}. Give more of the name.")
     wanted = f"default sound {direction}" if name is None else f"sound {direction} named '{name}'"
-    remedy = f"Choose from {names}." if offered else "None is connected."
-    raise LandscapeError(f"There is no {wanted}. {remedy}")
+    raise not_one(name, wanted, [device.name for device in matches], names)
+
+
+def matching(names: list[str], part: str) -> list[str]:
+    """The names that are `part`, in any case, or failing that those that contain it."""
+    partly = [name for name in names if part.casefold() in name.casefold()]
+    return [name for name in partly if len(name) == len(part)] or partly
+
+
+def not_one(part: str | None, wanted: str, matches: list[str], names: list[str]) -> LandscapeError:
+    """The error for a name that fits several devices, or none."""
+    listed = ", ".join(dict.fromkeys(f"'{name}'" for name in matches or names))
+    if matches:
+        return LandscapeError(f"'{part}' could be {listed}. Give more of the name.")
+    remedy = f"Choose from {listed}." if names else "None is connected."
+    return LandscapeError(f"There is no {wanted}. {remedy}")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options
-from .terminal import progress_bar, say
+from .terminal import progress_bar, say_written
 
 
 def render(
@@ -61,5 +61,4 @@ def render(
             force=force,
             progress=progress,
         )
-    written = " and ".join(str(path) for path in (video, frames) if path)
-    say(f"Wrote {count} frames to {written} in {time.monotonic() - began:.1f} s.")
+    say_written(count, (video, frames), time.monotonic() - began)

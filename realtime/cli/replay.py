@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from . import options
-from .terminal import progress_bar, say, warn
+from .terminal import progress_bar, say_written, warn
 
 
 def replay(
@@ -36,5 +36,4 @@ def replay(
             progress=progress,
             warn=warn,
         )
-    written = " and ".join(str(path) for path in (video, frames) if path)
-    say(f"Wrote {count} frames to {written} in {time.monotonic() - began:.1f} s.")
+    say_written(count, (video, frames), time.monotonic() - began)

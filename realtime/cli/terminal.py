@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from ..progress import Progress
 
@@ -14,6 +15,11 @@ def say(line: str) -> None:
 
 def warn(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
+
+
+def say_written(frames: int, outputs: Iterable[Path | None], seconds: float) -> None:
+    written = " and ".join(str(path) for path in outputs if path)
+    say(f"Wrote {frames} frames to {written} in {seconds:.1f} s.")
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..actions import Obey
+from ..audio.devices import matching, not_one
 from ..errors import LandscapeError, describe
 from ..log import Log
 from ..settings import at_share
@@ -114,15 +115,9 @@ class Midi:
 
 
 def _choose(offered: list[str], name: str) -> str:
-    partly = [port for port in offered if name.casefold() in port.casefold()]
-    matches = [port for port in partly if len(port) == len(name)] or partly
-    if len(matches) == 1:
-        return matches[0]
-    names = ", ".join(f"'{port}'" for port in matches or offered)
-    if matches:
-        raise LandscapeError(f"'{name}' could be {names}. Give more of the name.")
-    remedy = f"Choose from {names}." if offered else "None is connected."
-    raise LandscapeError(f"There is no MIDI input named '{name}'. {remedy}")
+    if len(matches := matching(offered, name)) != 1:
+        raise not_one(name, f"MIDI input named '{name}'", matches, offered)
+    return matches[0]
 
 
 @contextmanager

@@ -66,7 +66,7 @@ class Setlist:
         ready = [o for o in [*map(self._offer, named), *self._named(STAND_IN)] if o.preset]
         self.loaded = self._load((ready or [stand_in])[0])
         self._wanted: list[Offer] = []
-        self._trainer = Trainer()
+        self._trainer = Trainer(log)
         self._pictures = ThreadPoolExecutor(1)
         self._closing = threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
@@ -142,8 +142,6 @@ class Setlist:
 
     def _learn(self, offer: Offer) -> None:
         try:
-            if not is_learned(cached_preset(offer.path)):
-                self._log.say(f"Learning {offer.path.name}.")
             offer.preset = self._trainer.preset_for(offer.path)
         except Exception as error:  # or it would be lost on this thread
             if offer.preset is None:

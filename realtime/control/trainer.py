@@ -6,11 +6,13 @@ from pathlib import Path
 
 from ..child import Child
 from ..errors import LandscapeError, describe
+from ..log import Log
 from .pieces import cached_preset, is_learned, learn
 
 
 class Trainer:
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self.news = ""  # what it is doing, for the panel
         self._child: Child | None = None
         self._is_closed = False
@@ -24,6 +26,7 @@ class Trainer:
             if self._is_closed:
                 raise LandscapeError(f"{picture} was not learned before the end.")
             child = self._child = Child(f"{__name__}:_train", picture, preset, humble=True)
+        self._log.say(f"Learning {picture.name}.")
         try:
             word: float | Exception | None = 0.0
             while isinstance(word, float):

@@ -41,19 +41,16 @@ class PieceChange(BaseModel):
     checkpoint: Copy
 
 
-class Events(BaseModel):
-    """What differs from the frame before. The first frame's say everything."""
+class Frame(BaseModel):
+    """One line of FRAMES, for each frame that was painted."""
 
+    # What differs from the frame before. The first frame says everything.
     piece: PieceChange | None = None
     preset: Copy | None = None
     settings: dict[str, object] = {}
     blackout: bool | None = None
     freeze: bool | None = None
     clear: bool = False
-
-
-class Frame(Events):
-    """One line of FRAMES, for each frame that was painted."""
 
     slot: Annotated[int, Field(ge=-1)]  # in the video. It is the last one's if it was not shown
     samples: NonNegativeInt  # of HEARD
