@@ -108,9 +108,8 @@ class Window:
             glfw.swap_buffers(self._handle)
 
     def set_fullscreen(self, wanted: bool) -> None:
-        if wanted != self.fullscreen:
-            self.fullscreen = wanted
-            self._place(wherever=True)
+        self.fullscreen = wanted
+        self._place(wherever=True)
 
     @property
     def fills_a_monitor(self) -> bool:

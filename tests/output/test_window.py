@@ -52,6 +52,8 @@ def test_the_picture_moves_to_the_projector_whenever_it_is_there(tmp_path):
                 stage.run("xrandr", "--output", "DUMMY1", "--off")
             eventually(is_on_laptop)
             assert cursor_shows(stage, 400, 300)
+            stage.press("f")  # the laptop's screen will do when it is asked for
+            eventually(lambda: stage.painted_box() == (0, 0, 800, 600))
             stage.press("q")
             play.finish()
 
