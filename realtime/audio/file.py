@@ -20,7 +20,7 @@ GAP_SECONDS = (0.1, 600)  # a shorter one is jitter, and a longer one a clock th
 
 
 class SoundFile:
-    """Opening one checks it. Each of its readers then streams it from the start."""
+    """Opening one checks it. Each of its readers then streams it, from about `start_seconds`."""
 
     def __init__(self, path: Path, channels: Sequence[int] = ()) -> None:
         """The painter listens to `channels`, counted from 1; none means all."""
@@ -41,22 +41,25 @@ class SoundFile:
         check_channels(channels, self._layout.nb_channels, str(path))
         self._channels = channels
 
-    def mono(self) -> Iterator[Floats]:
+    def mono(self, start_seconds: float = 0) -> Iterator[Floats]:
         """Blocks as the analyser hears them."""
         downmix = Downmix(self.rate, self._channels)
-        yield from map(downmix, self._blocks(self._layout, self.rate))
+        yield from map(downmix, self._blocks(self._layout, self.rate, start_seconds))
         yield downmix.flush()
 
-    def stereo(self, rate: int) -> Iterator[Floats]:
+    def stereo(self, rate: int, start_seconds: float = 0) -> Iterator[Floats]:
         """Blocks [samples, 2] for speakers and videos."""
         count = self._layout.nb_channels
         if count == 2 or (2 < count <= SURROUND_CHANNELS and not self._channels):
-            return self._blocks(av.AudioLayout("stereo"), rate)
+            return self._blocks(av.AudioLayout("stereo"), rate, start_seconds)
         # FFmpeg would take 3 dB off one channel, and knows no places for a multitrack's.
-        return (to_stereo(block, self._channels) for block in self._blocks(self._layout, rate))
+        blocks = self._blocks(self._layout, rate, start_seconds)
+        return (to_stereo(block, self._channels) for block in blocks)
 
-    def _blocks(self, layout: av.AudioLayout, rate: int) -> Iterator[Floats]:
+    def _blocks(self, layout: av.AudioLayout, rate: int, start_seconds: float) -> Iterator[Floats]:
         with self._open() as container:
+            if start_seconds:
+                container.seek(round(start_seconds * av.time_base) + (container.start_time or 0))
             # Files that were joined end to end can change their rate or channels on the way.
             for _, frames in groupby(_frames(container), _format_of):
                 resampler = av.AudioResampler("flt", layout, rate)
