@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from enum import Enum, auto
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from pkgutil import resolve_name
@@ -21,16 +22,18 @@ else:
     LOW_PRIORITY, LOWEST_PRIORITY = 5, 19
 
 
+class Priority(Enum):
+    URGENT = auto()  # as the painting's
+    LOW = auto()  # and it outlives this process, so it must end by itself when the pipe closes
+    HUMBLE = auto()  # runs only when the processor is idle
+
+
 class Child:
-    """Runs `job`, named as 'module:function', with the other end of `pipe` and the arguments.
+    """Runs `job`, named as 'module:function', with the other end of `pipe` and the arguments."""
 
-    Every child gives way to the painting. A `humble` one runs only when the processor is idle, and
-    dies with this process; any other must end by itself when the pipe closes.
-    """
-
-    def __init__(self, job: str, *arguments: object, humble: bool = False) -> None:
+    def __init__(self, job: str, *arguments: object, priority: Priority = Priority.LOW) -> None:
         self.pipe, theirs = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(target=_run, args=(job, theirs, humble, arguments))
+        self.process = PROCESSES.Process(target=_run, args=(job, theirs, priority, arguments))
         with theirs, _deaf_to_signals():
             self.process.start()
 
@@ -57,13 +60,15 @@ def _deaf_to_signals() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _run(job: str, pipe: Connection, humble: bool, arguments: tuple[object, ...]) -> None:
+def _run(job: str, pipe: Connection, priority: Priority, arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which has no mask
-    with suppress(psutil.AccessDenied):  # it is lower already
-        psutil.Process().nice(LOWEST_PRIORITY if humble else LOW_PRIORITY)
-    if humble:
-        if sys.platform == "linux":  # which moves aside at once, where a nice one ends its slice
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    if priority is not Priority.URGENT:
+        with suppress(psutil.AccessDenied):  # it is lower already
+            psutil.Process().nice(LOW_PRIORITY if priority is Priority.LOW else LOWEST_PRIORITY)
+    if priority is Priority.HUMBLE and sys.platform == "linux":
+        # This moves aside at once, where a nice one ends its slice.
+        os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+    if priority is not Priority.LOW:
         threading.Thread(target=_die_with_parent, daemon=True).start()
     resolve_name(job)(pipe, *arguments)  # imported only now, at its own priority
 

@@ -1,16 +1,13 @@
-"""PortAudio's devices, found by name."""
+"""Sound devices, found by name."""
 
-import atexit
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from ..errors import LandscapeError
 
 Direction = Literal["input", "output"]
-CLOSE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -22,30 +19,23 @@ class Device:
     is_default: bool
 
 
-def portaudio() -> Any:
-    """The sounddevice module, whose import fails where PortAudio is not installed."""
-    try:
-        import sounddevice
-    except OSError as error:
-        raise LandscapeError(
-            f"Sound devices are out of reach ({error}). On Debian or Ubuntu, install libportaudio2."
-        ) from None
-    return sounddevice
+@dataclass(frozen=True)
+class Wanted:
+    """A device to open."""
 
+    direction: Direction
+    name: str | None  # or part of it; None is the system's default
+    channels: tuple[int, ...] = ()  # that it must have, counted from 1
+    was: str | None = None  # its whole name, once it has been open
 
-def devices(direction: Direction) -> list[Device]:
-    sounddevice = portaudio()
-    return [
-        Device(
-            index=info["index"],
-            name=info["name"],
-            channels=info[f"max_{direction}_channels"],
-            rate=round(info["default_samplerate"]),
-            is_default=info["index"] == sounddevice.default.device[direction],
-        )
-        for info in sounddevice.query_devices()
-        if info[f"max_{direction}_channels"] > 0
-    ]
+    def among(self, offered: list[Device]) -> Device:
+        """Once a device has been open no other will do, though it fit the name or be default."""
+        if self.was is None:
+            return choose(offered, self.name, self.direction)
+        same = [device for device in offered if _lasting(device.name) == _lasting(self.was)]
+        if not same:
+            raise LandscapeError(f"'{self.was}' is not connected.")
+        return next((device for device in same if device.name == self.was), same[0])
 
 
 def choose(offered: list[Device], name: str | None, direction: Direction) -> Device:
@@ -54,7 +44,10 @@ def choose(offered: list[Device], name: str | None, direction: Direction) -> Dev
     if name is None:
         matches = [device for device in offered if device.is_default]
     else:
-        matches = [device for device in offered if device.name in matching(names, name)]
+        found = matching(names, name)
+        matches = [device for device in offered if device.name in found] or [
+            device for device in offered if _lasting(device.name) == _lasting(name)
+        ]
     # Windows lists one device under several host APIs, and cuts its name short under MME.
     if matches and all(device.name.startswith(matches[0].name) for device in matches):
         return matches[0]
@@ -77,27 +70,14 @@ def not_one(part: str | None, wanted: str, matches: list[str], names: list[str])
     return LandscapeError(f"There is no {wanted}. {remedy}")
 
 
-@contextmanager
-def opening(device: str, option: str) -> Iterator[None]:
-    try:
-        yield
-    except portaudio().PortAudioError as error:
-        raise LandscapeError(
-            f"{device} would not open ({error.args[0]}). "
-            f"Close whatever else has the device, or choose another with {option}."
-        ) from None
+def check_channels(channels: Sequence[int], available: int, source: str) -> None:
+    for channel in channels:
+        if not 1 <= channel <= available:
+            raise LandscapeError(
+                f"{source} has no channel {channel}. Choose from 1 to {available}."
+            )
 
 
-def close_stream(stream: Any, writer: threading.Thread | None = None) -> None:
-    """Close once `writer` has stopped. Gives up on a frozen sound server, which never answers."""
-
-    def close() -> None:
-        if writer is not None and writer.is_alive():
-            writer.join()
-        stream.close()
-
-    closer = threading.Thread(target=close, daemon=True)
-    closer.start()
-    closer.join(CLOSE_SECONDS)
-    if closer.is_alive():  # or sounddevice would wait for the same server when the program exits
-        atexit.unregister(portaudio()._exit_handler)
+def _lasting(name: str) -> str:
+    """Without the number that ALSA, '(hw:2,0)', or Windows, '(2- USB', gives it when plugged in."""
+    return re.sub(r"(?<=\(hw:)\d+|(?<=\()\d+- ", "", name)

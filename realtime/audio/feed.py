@@ -4,7 +4,8 @@ import math
 import threading
 import time
 
-from .source import KEPT_SECONDS, Sound, Source
+from .portaudio import KEPT_SECONDS
+from .source import Sound, Source
 
 OUTAGE_SECONDS = 0.3  # this much missing for this long is an outage, not a late block
 LONGEST_WAIT_SECONDS = 0.1  # of one read that counts as waiting: the reader may have stalled
@@ -68,7 +69,7 @@ class Feed:
                         threading.Thread(target=song.close).start()
         sound = self._kept_up(sound or Sound.silence(0, self.rate), elapsed)
         if sound.rate == self.rate:
-            sound = self._held.then(sound)
+            sound = Sound.joined([self._held, sound])
         sound, self._held = sound.holding_back(delay_seconds)
         return sound
 
@@ -95,4 +96,4 @@ class Feed:
         if self._waited_seconds <= OUTAGE_SECONDS:
             return sound
         missing, self._owed_seconds = min(self._owed_seconds, KEPT_SECONDS), 0.0
-        return Sound.silence(missing, sound.rate).then(sound)
+        return Sound.joined([Sound.silence(missing, sound.rate), sound])

@@ -1,75 +1,76 @@
 """A live input."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from ..arrays import Floats
-from .devices import choose, close_stream, devices, opening, portaudio
-from .resample import Downmix, check_channels, finite, to_stereo
-from .source import KEPT_SECONDS, Sound
+from ..log import Log
+from .devices import Wanted
+from .link import Line, Link
+from .resample import Downmix, finite, to_stereo
+from .source import USUAL_RATE, Sound
 
-BLOCK = 256
-VIRTUAL_CHANNELS = 32  # a sound server offers this many or more, and has only a stereo pair
-# The callback needs the GIL, which a GL call can hold for tens of milliseconds. This is room to
-# wait in, not a delay: each block is still handed over as soon as it is full.
-BUFFER_SECONDS = 0.1
 DEAF_SECONDS = 3.0
 
 
 class Microphone:
-    """Hands over whatever has arrived."""
+    """Hands over whatever has arrived, and nothing while the device is away."""
 
     def __init__(
-        self, name: str | None, channels: Sequence[int], warn: Callable[[str], None]
+        self, name: str | None, channels: Sequence[int], log: Log, *, waits: bool = False
     ) -> None:
-        """`channels` count from 1; none means all."""
-        device = choose(devices("input"), name, "input")
-        check_channels(channels, device.channels, f"'{device.name}'")
-        self.name, self.rate = device.name, device.rate
-        self._channels = channels
-        self._warn = warn
-        self._warned = False
-        self._downmix = Downmix(device.rate, channels)
-        self._blocks: deque[Floats] = deque(maxlen=round(KEPT_SECONDS * device.rate / BLOCK))
-        self._sound_at = time.monotonic()
-        usual = device.channels if device.channels < VIRTUAL_CHANNELS else 2
-        with opening(f"'{self.name}'", "--input"):
-            self._stream = portaudio().InputStream(
-                device=device.index,
-                channels=max(channels, default=usual),
-                samplerate=device.rate,
-                blocksize=BLOCK,
-                latency=BUFFER_SECONDS,
-                callback=lambda block, *_: self._blocks.append(block.copy()),
-            )
+        """`channels` count from 1; none means all. Unless it `waits`, the device must be there."""
+        self._link = Link(Wanted("input", name, tuple(channels)), log)
+        if not waits:
+            self._link.insist()
+        elif self._link.trouble:
+            log.warn(f"{self._link.trouble} Painting goes on until it is there.")
+        self.name, self.rate = name or "the microphone", USUAL_RATE
+        if line := self._link.line:
+            self.name, self.rate = line.device.name, line.device.rate
+        self._channels, self._log = channels, log
+        self._line: Line | None = None  # the one that has been read from
+        self._zeros_seconds = 0.0
+        self._has_hinted = False
+
+    @property
+    def trouble(self) -> str:
+        """Why nothing is heard, if so."""
+        is_deaf = self._zeros_seconds > DEAF_SECONDS
+        return self._link.trouble or (f"'{self.name}' gives no sound at all." if is_deaf else "")
 
     def start(self) -> None:
-        with opening(f"'{self.name}'", "--input"):
-            self._stream.start()
-        self._sound_at = time.monotonic()
+        """Nothing to do: sound is kept from the first read on."""
 
     def read(self) -> Sound:
-        now = time.monotonic()
-        sound = Sound.silence(0, self.rate)
-        if blocks := [self._blocks.popleft() for _ in range(len(self._blocks))]:
-            block = finite(np.concatenate(blocks))
-            peak = np.abs(
-                block[:, [channel - 1 for channel in self._channels] or slice(None)]
-            ).max()
-            stereo = to_stereo(block, self._channels)
-            sound = Sound(self._downmix(block), stereo, self.rate, float(peak))
-        if sound.peak:
-            self._sound_at = now
-        elif now - self._sound_at > DEAF_SECONDS and not self._warned:
-            self._warned = True
-            self._warn(
+        sound = self._arrived() or Sound.silence(0, self.rate)
+        self._zeros_seconds = 0 if sound.peak else self._zeros_seconds + sound.seconds
+        if self._zeros_seconds > DEAF_SECONDS and not self._has_hinted:
+            self._has_hinted = True
+            self._log.warn(
                 f"'{self.name}' gives no sound at all. Check that it is connected and not muted, "
-                "that --channels is right, and that this terminal has microphone permission."
+                "that the channels are right, and that this program has microphone permission."
             )
         return sound
 
     def close(self) -> None:
-        close_stream(self._stream)
+        self._link.close()
+
+    def _arrived(self) -> Sound | None:
+        before, self._line = self._line, self._link.line
+        if not (line := self._line):
+            return None
+        messages = []
+        with suppress(EOFError, OSError):  # the link will notice too
+            if line is not before:
+                self.name, self.rate = line.device.name, line.device.rate
+                self._downmix = Downmix(self.rate, self._channels)
+                line.pipe.send("start")
+            while line.pipe.poll():
+                messages.append(line.pipe.recv_bytes())
+        if not (frames := b"".join(messages)):
+            return None
+        block = finite(np.frombuffer(frames, np.float32).reshape(-1, line.device.channels))
+        peak = np.abs(block[:, [channel - 1 for channel in self._channels] or slice(None)]).max()
+        return Sound(self._downmix(block), to_stereo(block, self._channels), self.rate, float(peak))

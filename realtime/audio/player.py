@@ -1,104 +1,88 @@
-"""A file played through the speakers, and handed to the painter as it is heard."""
+"""Sound played through the speakers, and handed to the painter as it is heard."""
 
-import math
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
-from ..errors import LandscapeError
-from .ahead import ReadAhead, laps
-from .devices import choose, close_stream, devices, opening, portaudio
+from ..log import Log
+from .ahead import PART_SECONDS, ReadAhead, laps_of
 from .file import SoundFile
-from .resample import Tape
-from .source import KEPT_SECONDS, Sound
+from .portaudio import KEPT_SECONDS
+from .source import Sound
+from .speakers import Speakers
 
-BUFFER_SECONDS = 0.15
-BLOCK = 512
-LONGEST_LEAD_SECONDS = 1.0  # that one read may go beyond the speakers
+LEAD_SECONDS = 0.5  # by which the speakers are kept ahead, and so the longest stall that is unheard
 CLOCK_JUMP_SECONDS = 0.25
-CLOCK_SMOOTHING = 0.02  # a block; writes return in bursts, which the picture must not follow
+CLOCK_SMOOTHING = 0.15  # a part; writes return in bursts, which the picture must not follow
 
 
 class Player:
     """The picture runs on the wall clock, which the speakers keep correcting while they play."""
 
     def __init__(
-        self, sound: SoundFile, output: str | None, loop: bool, warn: Callable[[str], None]
+        self, name: str, rate: int, parts: Iterator[Sound], speakers: Speakers | None
     ) -> None:
-        self.name, self.rate = sound.path.name, sound.rate
-        self._sound = sound
-        self._loop = loop
-        self._warn = warn
-        self._fed_seconds = 0.0
+        self.name, self.rate, self.speakers = name, rate, speakers
+        self._ahead = ReadAhead(parts)
         self._began_at = 0.0  # when the first sample left the speakers
-        self._closing = threading.Event()
-        self._feeder = threading.Thread(target=self._feed_speakers, daemon=True)
-        try:
-            self._stream = _open_speakers(output)
-        except LandscapeError as error:
-            if output is not None:
-                raise
-            self._stream = None
-            warn(f"{error} Painting without sound.")
-        self._ahead = ReadAhead(sound, loop, warn)
+        # Parts that the speakers have been given, each with the time that it ends at.
+        self._fed: deque[tuple[Sound, float]] = deque(maxlen=round(KEPT_SECONDS / PART_SECONDS))
+        self._held, self._held_to = Sound.silence(0, rate), 0.0  # taken from those, and not yet due
+        self._feeder = threading.Thread(target=self._feed, daemon=True)
+
+    @classmethod
+    def of(cls, song: SoundFile, output: str | None, loop: bool, log: Log) -> Self:
+        """Speakers that are named must be there at the start."""
+        speakers = Speakers(output, log, waits=output is None)
+        return cls(song.path.name, song.rate, laps_of(song, loop, log.warn), speakers)
+
+    @property
+    def seconds_read(self) -> float:
+        return self._held_to - self._held.seconds
 
     def start(self) -> None:
         self._began_at = time.monotonic()
-        if self._stream is not None:
-            with opening("The speakers", "--output"):
-                self._stream.start()
-            self._began_at = time.monotonic() + self._stream.latency
-            self._feeder.start()
+        self._feeder.start()
 
     def read(self) -> Sound | None:
-        """What has been heard since the last call, or None once the file is over."""
-        due = time.monotonic() - self._began_at
-        read = self._ahead.seconds_read
-        # If the speakers played on, only the reader stalled. If not, the whole program did.
-        reach = self._fed_seconds if self._feeder.is_alive() else math.inf
-        furthest = min(max(reach, read + LONGEST_LEAD_SECONDS), read + KEPT_SECONDS)
-        if due > furthest:
-            self._began_at += due - furthest
-            due = furthest
-        return self._ahead.read_to(max(due, read))
+        """What has been heard since the last call, or None once it is all over."""
+        if not (self._feeder.is_alive() or self._fed or self._held.seconds):
+            return None
+        due, parts = time.monotonic() - self._began_at, [self._held]
+        while self._fed and self._held_to < due:
+            part, self._held_to = self._fed.popleft()
+            parts.append(part)
+        sound, self._held = Sound.joined(parts).holding_back(max(self._held_to - due, 0))
+        return replace(sound, peak=float(np.abs(sound.stereo).max(initial=0)))
 
     def close(self) -> None:
-        self._closing.set()
         self._ahead.close()
-        if self._stream is not None:
-            close_stream(self._stream, self._feeder)
+        if self.speakers:
+            self.speakers.close()
 
-    def _feed_speakers(self) -> None:
-        stream = self._stream
-        rate = round(stream.samplerate)
-        tape = Tape(laps(lambda: self._sound.stereo(rate), self._loop))
-        try:
-            while not self._closing.is_set() and len(block := tape.read_to(tape.position + BLOCK)):
-                mixed = block if stream.channels == 2 else block.mean(axis=1, keepdims=True)
-                stream.write(np.ascontiguousarray(mixed))
-                self._fed_seconds = tape.position / rate
-                queued_seconds = stream.latency - stream.write_available / rate
-                began_at = time.monotonic() + queued_seconds - self._fed_seconds
-                error = began_at - self._began_at
-                self._began_at += error * (
-                    1 if abs(error) > CLOCK_JUMP_SECONDS else CLOCK_SMOOTHING
-                )
-        except LandscapeError:
-            return  # the painter's own reader meets the same fault, and reports it
-        except portaudio().PortAudioError as failure:
-            self._warn(f"The sound has stopped ({failure.args[0]}). Painting without it.")
+    def _feed(self) -> None:
+        fed_samples = 0
+        for part in self._ahead:
+            while (
+                ahead := self._began_at + fed_samples / self.rate - time.monotonic()
+            ) > LEAD_SECONDS:
+                self._wait(min(ahead - LEAD_SECONDS, PART_SECONDS))
+            # If the drive or the whole program has stalled, go on from here.
+            self._began_at -= min(ahead, 0)
+            fed_samples += len(part.stereo)
+            self._fed.append((part, fed_samples / self.rate))
+            if self.speakers:
+                self.speakers.play(part, fed_samples / self.rate)
+                self._wait(0)
 
-
-def _open_speakers(name: str | None) -> Any:
-    device = choose(devices("output"), name, "output")
-    with opening(f"'{device.name}'", "--output"):
-        return portaudio().OutputStream(
-            device=device.index,
-            channels=min(device.channels, 2),
-            samplerate=device.rate,
-            blocksize=BLOCK,
-            latency=BUFFER_SECONDS,
-        )
+    def _wait(self, seconds: float) -> None:
+        if not self.speakers:
+            time.sleep(seconds)
+        elif (began_at := self.speakers.began_at(seconds)) is not None:
+            error = began_at - self._began_at
+            self._began_at += error * (1 if abs(error) > CLOCK_JUMP_SECONDS else CLOCK_SMOOTHING)

@@ -1,5 +1,6 @@
 """What a live source of sound is, and what it hands over."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from .mel import RATE
 
-KEPT_SECONDS = 60.0  # of sound that waits for a stalled reader, so that a recording loses none
+USUAL_RATE = 48_000
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,16 @@ class Sound:
         stereo = np.zeros((round(seconds * rate), 2), np.float32)
         return cls(np.zeros(round(seconds * RATE), np.float32), stereo, rate)
 
+    @classmethod
+    def joined(cls, sounds: Sequence["Sound"]) -> "Sound":
+        """One or more, all at one rate."""
+        mono = np.concatenate([sound.mono for sound in sounds])
+        stereo = np.concatenate([sound.stereo for sound in sounds])
+        return cls(mono, stereo, sounds[0].rate, max(sound.peak for sound in sounds))
+
     @property
     def seconds(self) -> float:
         return len(self.stereo) / self.rate
-
-    def then(self, later: "Sound") -> "Sound":
-        mono = np.concatenate([self.mono, later.mono])
-        stereo = np.concatenate([self.stereo, later.stereo])
-        return Sound(mono, stereo, self.rate, max(self.peak, later.peak))
 
     def holding_back(self, seconds: float) -> tuple["Sound", "Sound"]:
         """All but the last `seconds`, and those. The peak is not held back."""

@@ -14,15 +14,15 @@ def pieces() -> None:
 
 def devices() -> None:
     """List sound inputs, sound outputs, monitors and MIDI inputs."""
-    from ..audio.devices import devices as sound_devices
+    from ..audio.link import devices as sound_devices
     from ..control.midi import ports
     from ..output.monitors import monitors
 
     try:
-        for direction in ("input", "output"):
+        for direction, offered in sound_devices().items():
             rows = [
                 (device.name, device.channels, device.rate, "yes" if device.is_default else "")
-                for device in sound_devices(direction)
+                for device in offered
             ]
             if rows:
                 show_table([f"Sound {direction}", "Channels", "Hz", "Default"], rows)

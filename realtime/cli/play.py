@@ -103,7 +103,7 @@ def play(
         window = Window(run.size, float(run.fps), projector, fullscreen, panel)
         stack.callback(window.close)
         stack.enter_context(screen_awake(panel))
-        drops = Drops(setlist, feed, lambda song: Player(song, output, loop, panel.warn), panel)
+        drops = Drops(setlist, feed, lambda song: Player.of(song, output, loop, panel), panel)
         stack.callback(drops.close)
         recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], panel)
         after_the_window.callback(recorder.close)
@@ -135,21 +135,22 @@ def _shape_of(monitor: tuple[int, int]) -> tuple[int, int]:
 def _open_feed(
     sound: str, channels: list[int], output: str | None, loop: bool, log: "Log"
 ) -> "Feed":
-    from ..audio.devices import choose, devices
+    from ..audio.devices import choose
     from ..audio.feed import Feed
     from ..audio.file import SoundFile
+    from ..audio.link import devices
     from ..audio.microphone import Microphone
     from ..audio.player import Player
 
     path = Path(sound)
     if sound.lower() != "mic" and (sound == "demo" or path.is_file() or _is_extension(path.suffix)):
-        return Feed(Player(SoundFile(path, channels), output, loop, log.warn), is_song=True)
+        return Feed(Player.of(SoundFile(path, channels), output, loop, log), is_song=True)
     if loop:
         raise LandscapeError("--loop is for playing a file. Name one with --input.")
     if output is not None:  # for songs that are dropped later
-        choose(devices("output"), output, "output")
+        choose(devices()["output"], output, "output")
     name = None if sound.lower() == "mic" else sound
-    return Feed(Microphone(name, channels, log.warn), is_song=False)
+    return Feed(Microphone(name, channels, log), is_song=False)
 
 
 def _open_controls(

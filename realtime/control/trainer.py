@@ -4,7 +4,7 @@ import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from ..child import Child
+from ..child import Child, Priority
 from ..errors import LandscapeError, describe
 from ..log import Log
 from .pieces import cached_preset, is_learned, learn
@@ -25,7 +25,9 @@ class Trainer:
         with self._starting:
             if self._is_closed:
                 raise LandscapeError(f"{picture} was not learned before the end.")
-            child = self._child = Child(f"{__name__}:_train", picture, preset, humble=True)
+            child = self._child = Child(
+                f"{__name__}:_train", picture, preset, priority=Priority.HUMBLE
+            )
         self._log.say(f"Learning {picture.name}.")
         try:
             word: float | Exception | None = 0.0

@@ -1,0 +1,178 @@
+"""PortAudio, which only ever runs in a child process.
+
+A dead sound server raises nothing, a frozen one hangs every call, and either may take the process
+with it. So each job here ends its own process at the first sign of trouble, and `link` starts
+another. They import no numpy, so as to start in a moment.
+"""
+
+import math
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from multiprocessing.connection import Connection
+from typing import Any
+
+from ..errors import LandscapeError, describe
+from .devices import Device, Direction, Wanted, check_channels
+
+KEPT_SECONDS = 60.0  # of sound that waits for a stalled reader, so that a recording loses none
+OPENING_SECONDS = 15.0
+FIRST_SOUND_SECONDS = 3.0  # wireless devices are slow to start
+STALL_SECONDS = 1.0
+RETRY_SECONDS = 0.5
+TRIES = 120  # then a fresh process takes over, in case all that probing leaks
+VIRTUAL_CHANNELS = 32  # a sound server offers this many or more, and has only a stereo pair
+INPUT_BLOCK, OUTPUT_BLOCK = 256, 512
+INPUT_BUFFER_SECONDS = 0.1  # room to wait in, not a delay: each block is handed over when full
+OUTPUT_BUFFER_SECONDS = 0.15
+
+
+def listing(pipe: Connection) -> None:
+    """Sends the devices of each direction, or why there are none."""
+    _Fuse()
+    try:
+        pipe.send({direction: _devices(direction) for direction in ("input", "output")})
+    except LandscapeError as error:
+        pipe.send(str(error))
+
+
+def capture(pipe: Connection, wanted: Wanted) -> None:
+    """Opens as `_open` tells. Then, once it is sent a word, it sends float32 frames as bytes."""
+    fuse, arrived = _Fuse(), threading.Event()
+    blocks: deque[bytes] = deque()
+
+    def keep(block: Any, *_: object) -> None:
+        blocks.append(bytes(block))
+        fuse.seconds_left = STALL_SECONDS
+        arrived.set()
+
+    def stream_for(device: Device) -> Any:
+        nonlocal blocks
+        blocks = deque(maxlen=round(KEPT_SECONDS * device.rate / INPUT_BLOCK))
+        usual = device.channels if device.channels < VIRTUAL_CHANNELS else 2
+        return _sounddevice().RawInputStream(
+            device=device.index,
+            channels=max(wanted.channels, default=usual),
+            samplerate=device.rate,
+            blocksize=INPUT_BLOCK,
+            latency=INPUT_BUFFER_SECONDS,
+            callback=keep,
+        )
+
+    _stream = _open(pipe, wanted, stream_for, fuse)
+    pipe.recv()
+    blocks.clear()
+    while arrived.wait():
+        arrived.clear()
+        pipe.send_bytes(b"".join([blocks.popleft() for _ in range(len(blocks))]))
+
+
+def playback(pipe: Connection, wanted: Wanted) -> None:
+    """Opens as `_open` tells. Then it plays float32 frames, sent with the time that they end at.
+
+    Each is answered with the moment, on the monotonic clock, at which time 0 would have been heard.
+    """
+
+    def stream_for(device: Device) -> Any:
+        return _sounddevice().RawOutputStream(
+            device=device.index,
+            channels=min(device.channels, 2),
+            samplerate=device.rate,
+            blocksize=OUTPUT_BLOCK,
+            latency=OUTPUT_BUFFER_SECONDS,
+        )
+
+    fuse = _Fuse()
+    stream = _open(pipe, wanted, stream_for, fuse)
+    patience = FIRST_SOUND_SECONDS
+    while True:
+        fuse.seconds_left = math.inf
+        frames, end_seconds = pipe.recv()
+        fuse.seconds_left, patience = patience, max(patience - 0.1, STALL_SECONDS)
+        stream.write(frames)
+        queued_seconds = stream.latency - stream.write_available / stream.samplerate
+        pipe.send(time.monotonic() + queued_seconds - end_seconds)
+
+
+class _Fuse:
+    """Ends the process when `seconds_left` runs out. Time spent asleep is not counted."""
+
+    STEP_SECONDS = 0.1
+
+    def __init__(self) -> None:
+        self.seconds_left = OPENING_SECONDS
+        # ALSA writes to the terminal of every fault, which the parent tells of in one line.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+        threading.Thread(target=self._burn, daemon=True).start()
+
+    def _burn(self) -> None:
+        while self.seconds_left > 0:
+            self.seconds_left -= self.STEP_SECONDS
+            time.sleep(self.STEP_SECONDS)
+        os._exit(1)
+
+
+def _open(
+    pipe: Connection, wanted: Wanted, stream_for: Callable[[Device], Any], fuse: _Fuse
+) -> Any:
+    """Sends why each try failed, and at last the device, with the channels that are open."""
+    for _ in range(TRIES):
+        fuse.seconds_left = OPENING_SECONDS
+        try:
+            device = wanted.among(_devices(wanted.direction))
+            stream = _started(device, wanted, stream_for)
+        except Exception as error:
+            pipe.send(describe(error))
+            time.sleep(RETRY_SECONDS)
+            # PortAudio lists devices only as it starts, and sounddevice has no public restart.
+            _sounddevice()._terminate()
+            _sounddevice()._initialize()
+        else:
+            fuse.seconds_left = FIRST_SOUND_SECONDS
+            pipe.send(replace(device, channels=stream.channels))
+            return stream
+    raise SystemExit
+
+
+def _started(device: Device, wanted: Wanted, stream_for: Callable[[Device], Any]) -> Any:
+    check_channels(wanted.channels, device.channels, f"'{device.name}'")
+    try:
+        stream = stream_for(device)
+        stream.start()
+    except _sounddevice().PortAudioError as error:
+        raise LandscapeError(
+            f"'{device.name}' would not open ({error.args[0]}). "
+            f"Close whatever else has the device, or choose another {wanted.direction}."
+        ) from None
+    return stream
+
+
+def _devices(direction: Direction) -> list[Device]:
+    sounddevice = _sounddevice()
+    return [
+        Device(
+            index=info["index"],
+            name=info["name"],
+            channels=info[f"max_{direction}_channels"],
+            rate=round(info["default_samplerate"]),
+            is_default=info["index"] == sounddevice.default.device[direction],
+        )
+        for info in sounddevice.query_devices()
+        if info[f"max_{direction}_channels"] > 0
+    ]
+
+
+def _sounddevice() -> Any:
+    """Its import fails where PortAudio is not installed, or cannot start."""
+    try:
+        import sounddevice
+    except Exception as error:
+        remedy = "On Debian or Ubuntu, install libportaudio2"
+        raise LandscapeError(
+            f"Sound devices are out of reach ({error}). "
+            f"{remedy if isinstance(error, OSError) else 'Start the sound server'}."
+        ) from None
+    return sounddevice

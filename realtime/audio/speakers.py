@@ -1,0 +1,47 @@
+"""A sound output, which takes what it is given whether or not the device is there."""
+
+import time
+from contextlib import suppress
+
+from ..log import Log
+from .devices import Wanted
+from .link import Line, Link
+from .resample import OneRate
+from .source import Sound
+
+
+class Speakers:
+    def __init__(self, name: str | None, log: Log, *, waits: bool) -> None:
+        """Unless it `waits`, the device must be there."""
+        self._link = Link(Wanted("output", name), log)
+        if not waits:
+            self._link.insist()
+        elif self._link.trouble:
+            log.warn(f"{self._link.trouble} Painting without sound until it is there.")
+        self._line: Line | None = None  # the one that has been played to
+
+    @property
+    def trouble(self) -> str:
+        return self._link.trouble
+
+    def play(self, sound: Sound, end_seconds: float) -> None:
+        """Queue `sound`, which ends at this time in the programme."""
+        before, self._line = self._line, self._link.line
+        if line := self._line:
+            if line is not before:
+                self._resample = OneRate(line.device.rate)
+            block = self._resample(sound.stereo, sound.rate)
+            mixed = block if line.device.channels == 2 else block.mean(axis=1)
+            with suppress(OSError):  # the link will notice too
+                line.pipe.send((mixed.tobytes(), end_seconds))
+
+    def began_at(self, patience_seconds: float) -> float | None:
+        """When, by the latest sound to be played, the programme began; or None if none plays."""
+        if line := self._line:
+            with suppress(EOFError, OSError):
+                return float(line.pipe.recv()) if line.pipe.poll(patience_seconds) else None
+        time.sleep(patience_seconds)
+        return None
+
+    def close(self) -> None:
+        self._link.close()
