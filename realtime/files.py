@@ -1,6 +1,7 @@
 """Checks on the files that users name, and writing that never leaves half a file."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -10,12 +11,17 @@ from tempfile import TemporaryDirectory
 
 from .errors import LandscapeError
 
+UNFINISHED = ".unfinished-"
+
 
 def check_readable(path: Path, kind: str) -> None:
     if path.is_dir():
         raise LandscapeError(f"{path} is a folder. Name a {kind} file.")
     if not path.exists():
-        raise LandscapeError(f"There is no {kind} at {path}. Check the path.")
+        # A name that differs only in case was right on the computer that it came from.
+        twins = [p.name for p in path.parent.glob("*") if p.name.casefold() == path.name.casefold()]
+        hint = f"Did you mean '{twins[0]}'?" if twins else "Check the path."
+        raise LandscapeError(f"There is no {kind} at {path}. {hint}")
     if path.stat().st_size == 0:
         raise LandscapeError(f"{path} is empty. Name another {kind} file.")
 
@@ -48,7 +54,7 @@ def dated_name(folder: Path, *suffixes: str) -> Path:
 @contextmanager
 def staging(folder: Path) -> Iterator[Path]:
     """Yield an empty folder whose files move into `folder` only if the block succeeds."""
-    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
+    with TemporaryDirectory(dir=folder, prefix=UNFINISHED) as name:
         stage = Path(name)
         yield stage
         finished = sorted(stage.iterdir())
@@ -64,3 +70,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a path to write, which takes the place of `path` only if the block succeeds."""
     with staging(path.parent) as stage:
         yield stage / path.name
+
+
+def clear_unfinished(folder: Path) -> None:
+    """Remove what `staging` had in hand at a power cut."""
+    for path in folder.glob(f"{UNFINISHED}*"):
+        shutil.rmtree(path, ignore_errors=True)

@@ -59,19 +59,18 @@ class Stage:
     feed: Feed
     desk: Desk
     controls: Sequence[Control]
-    drops: Drops
+    drops: Drops | None
     recorder: Recorder
     log: Log
     watch: Callable[[Status], None]
 
 
-def play(stage: Stage, run: Run, seconds: float | None) -> tuple[Pace, float]:
+def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> tuple[Pace, float]:
     """Paint until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed.
 
     Returns how the pace was kept, and the seconds of sound that passed the gate.
     """
     window, desk, recorder = stage.window, stage.desk, stage.recorder
-    engine = _warm_engine(window, desk.cue(), run)
     snapshots = Snapshots(recorder.folder, stage.log)
     desk.buttons |= {"snapshot": lambda: snapshots.take(engine.canvas), "quit": window.ask_to_close}
     desk.switches |= {
@@ -105,7 +104,7 @@ def play(stage: Stage, run: Run, seconds: float | None) -> tuple[Pace, float]:
     return pace, music_seconds
 
 
-def _warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
+def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
     engine = Engine(window.gl, cue.piece.checkpoint, run)
     # Drivers compile a shader at its first use, which the music should not wait through.
     blank = engine.save()
@@ -119,7 +118,8 @@ def _warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
 
 def _take_requests(stage: Stage) -> None:
     keys, dropped = stage.window.events()
-    stage.drops.take(dropped)
+    if stage.drops:
+        stage.drops.take(dropped)
     for request in filter(None, map(for_key, keys)):
         try:
             stage.desk.obey(*request)

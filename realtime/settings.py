@@ -89,8 +89,10 @@ class Settings(BaseModel):
             if name not in values:
                 hint = suggestion(name, values) or " `inner-landscapes settings` lists them."
                 raise LandscapeError(f"There is no setting '{name}'.{hint}")
-            is_list = isinstance(values[name], tuple) and isinstance(value, str)
-            values[name] = str(value).strip("[]() ").split(",") if is_list else value
+            if isinstance(value, str):
+                is_list = isinstance(values[name], tuple)
+                value = value.strip("[]() ").split(",") if is_list else value.strip().lower()
+            values[name] = value
         try:
             return self.model_validate(values)
         except ValidationError as error:

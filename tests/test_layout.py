@@ -9,13 +9,15 @@ import pytest
 from support import ROOT
 
 LAYERS = [
-    {"arrays", "child", "errors", "files", "log", "pace", "progress", "settings", "state", "view"},
+    {"arrays", "child", "errors", "files", "log", "pace", "progress", "state", "typed", "view"},
+    {"settings"},
     {"actions", "audio"},
     {"network", "paint", "piece"},
     {"engine", "output"},
     {"cue"},
     {"control", "governor", "record"},
-    {"live", "offline", "painter", "replayer"},
+    {"show"},
+    {"checkup", "live", "offline", "painter", "replayer"},
     {"cli"},
     {"__init__", "__main__"},
 ]

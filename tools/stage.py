@@ -19,8 +19,20 @@ from Xlib.display import Display
 from Xlib.protocol import event
 
 from inner_landscapes.arrays import Pixels
+from rig import Rig, open_rig
 
-RIG = Path(__file__).with_name("with-audio-rig")
+XORG = Path("/usr/lib/xorg/Xorg")
+XORG_CONFIGURATION = """
+Section "ServerFlags"
+    Option "AutoAddDevices" "false"
+    Option "AutoAddGPU" "false"
+EndSection
+Section "Device"
+    Identifier "card"
+    Driver "dummy"
+    VideoRam 64000
+EndSection
+"""
 PATIENCE_SECONDS = 60
 
 
@@ -85,11 +97,14 @@ class Stage:
 
     env: dict[str, str]
     x_pid: int
+    rig: Rig
 
     @contextmanager
-    def playing(self, *arguments: object, **options: Any) -> Iterator[Playing]:
+    def playing(
+        self, *arguments: object, by: Sequence[str] = ("-m", "inner_landscapes"), **options: Any
+    ) -> Iterator[Playing]:
         """Yields once the window is open."""
-        line = sys.executable, "-m", "inner_landscapes", *arguments
+        line = sys.executable, *by, *arguments
         with running(*line, env=self.env, stderr=subprocess.PIPE, **options) as process:
             playing = Playing(process)
             try:
@@ -108,6 +123,12 @@ class Stage:
     def painted_box(self) -> tuple[int, int, int, int] | None:
         """Left, top, right and bottom of what is not black."""
         return ImageGrab.grab(xdisplay=self.env["DISPLAY"]).getbbox()
+
+    def switch_projector(self, *, on: bool) -> None:
+        """In a hall."""
+        state = ["--mode", "projector", "--pos", "800x0"] if on else ["--off"]
+        self.run("xrandr", "--output", "DUMMY1", *state)
+        self.run("xrandr")  # the dummy driver reports a connection only when it is asked
 
     def xdotool(self, *actions: object) -> str:
         return self.run("xdotool", "search", "--name", "Inner Landscapes", *actions)
@@ -149,12 +170,20 @@ def open_stage(
     with running(*server, *options, stderr=subprocess.DEVNULL) as x:
         assert x.stdout is not None
         display = ":" + x.stdout.readline().strip()
-        line = [str(RIG), "sh", "-c", "env -0; echo END; read _"]
-        with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as rig:
-            assert rig.stdout is not None
-            told = b""
-            while not told.endswith(b"\0END\n") and (more := rig.stdout.readline()):
-                told += more
-            env = dict(entry.split("=", 1) for entry in told.decode().split("\0")[:-1])
+        with open_rig() as rig:
             no_desktop = {"XDG_SESSION_TYPE": "x11", "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
-            yield Stage(env | no_desktop | {"DISPLAY": display}, x.pid)
+            yield Stage(rig.env | no_desktop | {"DISPLAY": display}, x.pid, rig)
+
+
+@contextmanager
+def open_hall(folder: Path, projector: tuple[int, int]) -> Iterator[Stage]:
+    """A stage with a laptop of 800x600, and to its right a projector that is switched off."""
+    (folder / "xorg.conf").write_text(XORG_CONFIGURATION)
+    with open_stage([XORG, "-config", folder / "xorg.conf", "-logfile", folder / "x.log"]) as stage:
+        stage.run("xrandr", "--output", "DUMMY0", "--primary", "--mode", "800x600")
+        width, height = projector
+        timings = [side + blank for side in (width, height) for blank in (0, 8, 16, 24)]
+        megahertz = 60 * timings[3] * timings[7] / 1e6
+        stage.run("xrandr", "--newmode", "projector", megahertz, *timings)
+        stage.run("xrandr", "--addmode", "DUMMY1", "projector")
+        yield stage

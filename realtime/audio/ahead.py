@@ -17,7 +17,7 @@ PARTS = 50
 CLOSE_SECONDS = 1.0  # a drive that has gone may never answer
 
 
-def parts_of(song: SoundFile, rate: int, start_seconds: float = 0) -> Iterator[Sound]:
+def _parts_of(song: SoundFile, rate: int, start_seconds: float) -> Iterator[Sound]:
     mono, stereo = Tape(song.mono(start_seconds)), Tape(song.stereo(rate, start_seconds))
     for seconds in (PART_SECONDS * part for part in count(1)):
         if not len(pairs := stereo.read_to(round(seconds * rate))):
@@ -25,19 +25,21 @@ def parts_of(song: SoundFile, rate: int, start_seconds: float = 0) -> Iterator[S
         yield Sound(mono.read_to(round(seconds * RATE)), pairs, rate)
 
 
-def laps_of(song: SoundFile, loop: bool, warn: Callable[[str], None]) -> Iterator[Sound]:
+def laps_of(
+    song: SoundFile, rate: int, loop: bool, warn: Callable[[str], None], start_seconds: float = 0
+) -> Iterator[Sound]:
     """A song that was never to end is waited for, in silence, while it cannot be read."""
     was_read = True
-    for _ in count() if loop else range(1):
+    for lap in count() if loop else range(1):
         try:
-            yield from parts_of(song, song.rate)
+            yield from _parts_of(song, rate, 0 if lap else start_seconds)
             was_read = True
         except LandscapeError as error:
             if was_read:
                 warn(f"The song stops early. {error}")
             was_read = False
             if loop:
-                yield from [Sound.silence(PART_SECONDS, song.rate)] * PARTS
+                yield from [Sound.silence(PART_SECONDS, rate)] * PARTS
 
 
 class ReadAhead:

@@ -12,6 +12,10 @@ from .resample import Downmix, finite, to_stereo
 from .source import USUAL_RATE, Sound
 
 DEAF_SECONDS = 3.0
+DEAF_REMEDY = (
+    "Check that it is connected and not muted, that the channels are right, "
+    "and that this program has microphone permission."
+)
 
 
 class Microphone:
@@ -48,10 +52,7 @@ class Microphone:
         self._zeros_seconds = 0 if sound.peak else self._zeros_seconds + sound.seconds
         if self._zeros_seconds > DEAF_SECONDS and not self._has_hinted:
             self._has_hinted = True
-            self._log.warn(
-                f"'{self.name}' gives no sound at all. Check that it is connected and not muted, "
-                "that the channels are right, and that this program has microphone permission."
-            )
+            self._log.warn(f"{self.trouble} {DEAF_REMEDY}")
         return sound
 
     def close(self) -> None:

@@ -39,7 +39,7 @@ class Player:
     def of(cls, song: SoundFile, output: str | None, loop: bool, log: Log) -> Self:
         """Speakers that are named must be there at the start."""
         speakers = Speakers(output, log, waits=output is None)
-        return cls(song.path.name, song.rate, laps_of(song, loop, log.warn), speakers)
+        return cls(song.path.name, song.rate, laps_of(song, song.rate, loop, log.warn), speakers)
 
     @property
     def seconds_read(self) -> float:

@@ -18,6 +18,7 @@ class Speakers:
             self._link.insist()
         elif self._link.trouble:
             log.warn(f"{self._link.trouble} Painting without sound until it is there.")
+        self.name = line.device.name if (line := self._link.line) else name
         self._line: Line | None = None  # the one that has been played to
 
     @property

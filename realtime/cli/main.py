@@ -10,10 +10,12 @@ from typing import Annotated, cast
 import typer
 
 from ..errors import LandscapeError, describe
+from .doctor import doctor
 from .lists import devices, pieces, settings
 from .play import play
 from .render import render
 from .replay import replay
+from .show import show
 from .terminal import say, warn
 from .train import train
 
@@ -25,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, render, replay, train, pieces, devices, settings):
+for command in (play, render, replay, train, show, pieces, devices, settings, doctor):
     app.command()(command)
 
 

@@ -1,12 +1,11 @@
 """The options that several commands share, and their text turned into values."""
 
-import re
-from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from .. import typed
 from ..errors import LandscapeError
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ Changes = Annotated[
 Channels = Annotated[
     str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
 ]
+Duration = Annotated[float | None, Option(metavar="S", min=0, help="Stop after this many seconds.")]
 Video = Annotated[Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")]
 Frames = Annotated[
     Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
@@ -39,32 +39,17 @@ Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 
 
 def parse_size(size: str | None) -> tuple[int, int] | None:
-    if size is None:
-        return None
-    if not (found := re.fullmatch(r"\s*(\d+)\s*[xX\u00d7]\s*(\d+)\s*", size)):
-        raise LandscapeError(f"--size cannot be '{size}'. Write it like 1920x1080.")
-    return int(found[1]), int(found[2])
+    return None if size is None else typed.size_of("--size", size)
 
 
 def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | None = None) -> "Run":
     from ..piece import Run
 
-    sides = parse_size(size) or usual or Run().size
-    try:
-        return Run(sides, Fraction(fps), seed)
-    except (ValueError, ArithmeticError):
-        raise LandscapeError(f"--fps cannot be '{fps}'. Write it like 30 or 29.97.") from None
+    return Run(parse_size(size) or usual or Run().size, typed.fps_of("--fps", fps), seed)
 
 
 def parse_channels(text: str | None) -> list[int]:
-    channels: list[int] = []
-    for part in [] if text is None else text.split(","):
-        found = re.fullmatch(r"\s*(\d{1,3})(?:-(\d{1,3}))?\s*", part)
-        span = found and range(int(found[1]), int(found[2] or found[1]) + 1)
-        if not span:
-            raise LandscapeError(f"--channels cannot be '{text}'. Write it like 1 or 7,8 or 3-6.")
-        channels += span
-    return channels
+    return [] if text is None else typed.channels_of("--channels", text)
 
 
 def parse_changes(style: str | None, changes: list[str] | None) -> dict[str, str]:

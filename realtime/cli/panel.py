@@ -13,13 +13,13 @@ from rich.live import Live
 from rich.text import Text
 
 from .. import actions
-from .terminal import printable, say, warn
+from ..log import printable
+from .terminal import say, warn
 
 if TYPE_CHECKING:
     from ..live import Status
 
 REFRESH_SECONDS = 0.125
-LOG_SECONDS = 10.0
 MOST_WAITING = 200  # lines
 CLIP_PEAK = 0.999
 CLIP_HOLD_SECONDS = 2.0
@@ -30,7 +30,8 @@ METER_CELLS, BAND_CELLS = 30, 8
 class Panel:
     """A live panel under the news in a terminal; elsewhere the news, and a line now and then."""
 
-    def __init__(self) -> None:
+    def __init__(self, log_seconds: float = 10) -> None:
+        self._log_seconds = log_seconds
         self.notes: Callable[[], list[str]] = list  # the input's name, then anything in progress
         self.pieces: Callable[[], list[str]] = list
         self.wants_help: Callable[[], bool] = bool
@@ -86,7 +87,7 @@ class Panel:
                     for line in self._help():
                         say(line)
                 was_helping = self.wants_help()
-                if time.monotonic() - logged_at > LOG_SECONDS:
+                if time.monotonic() - logged_at > self._log_seconds:
                     logged_at = time.monotonic()
                     say(self._logged(self._status))
 
@@ -125,7 +126,7 @@ class Panel:
     def _logged(self, status: "Status") -> str:
         source, *notes = self.notes()
         level = f"{source} peaks at {self._take_level_db():.0f} dB"
-        clipping = " and is clipping" if self._is_clipping(LOG_SECONDS) else ""
+        clipping = " and is clipping" if self._is_clipping(self._log_seconds) else ""
         parts = [_piece(status), level + clipping, _pace(status), *_flags(status), *notes]
         return "; ".join(filter(None, parts))
 

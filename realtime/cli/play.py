@@ -8,14 +8,12 @@ from typer import Argument, Option
 
 from ..errors import LandscapeError
 from . import options
-from .terminal import say
+from .terminal import say, say_painted
 
 if TYPE_CHECKING:
     from ..audio.feed import Feed
     from ..live import Control
     from ..log import Log
-
-USUAL_PROJECTOR = (1920, 1080)
 
 
 def play(
@@ -38,9 +36,7 @@ def play(
         str | None, Option(metavar="DEVICE", help="Part of the name of the speakers for a file.")
     ] = None,
     loop: Annotated[bool, Option("--loop", help="Start a file again at its end.")] = False,
-    duration: Annotated[
-        float | None, Option(metavar="S", min=0, help="Stop after this many seconds.")
-    ] = None,
+    duration: options.Duration = None,
     record: Annotated[
         Path | None, Option(metavar="OUT.mp4", help="Record a video, with a take beside it.")
     ] = None,
@@ -69,13 +65,10 @@ def play(
     force: options.Force = False,
 ) -> None:
     """Paint live in a window, to a microphone or a file. H lists the keys and Escape quits."""
-    from ..output.monitors import Projector, monitors
+    from ..output.monitors import projection
     from .panel import Panel
 
-    present = monitors()
-    projector = None if monitor is None else Projector(monitor, present)
-    screen = projector.among(present) if projector else next(iter(present), None)
-    shape = _shape_of(screen.size if screen else USUAL_PROJECTOR)
+    projector, shape = projection(monitor)
     run = options.parse_run(size, fps, seed, shape if fullscreen else None)
     wanted = options.parse_changes(style, changes)
 
@@ -115,21 +108,11 @@ def play(
         panel.start()
         setlist.start()
         stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, panel.watch)
-        pace, music_seconds = live.play(stage, run, duration)
+        engine = live.warm_engine(window, desk.cue(), run)
+        pace, music_seconds = live.play(stage, engine, run, duration)
     if osc is not None:
         say(f"{controls[0].news}.")
-    say(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
-    say(
-        f"Painted {pace.frames} frames in {pace.seconds:.1f} s "
-        f"({pace.frames / max(pace.seconds, 1e-9):.1f} fps, {pace.late_frames} late), "
-        f"and heard {music_seconds:.1f} s of music."
-    )
-
-
-def _shape_of(monitor: tuple[int, int]) -> tuple[int, int]:
-    """The monitor's shape, with a short side of 1080 at most: 4K is for those who ask."""
-    scale = min(1080 / min(monitor), 1)
-    return round(monitor[0] * scale), round(monitor[1] * scale)
+    say_painted(pace, music_seconds)
 
 
 def _open_feed(

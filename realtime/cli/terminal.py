@@ -1,11 +1,12 @@
 """What the commands print. Names and credits are always plain text, never markup."""
 
-import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..log import printable
+from ..pace import Pace
 from ..progress import Progress
 
 
@@ -20,6 +21,15 @@ def warn(line: str) -> None:
 def say_written(frames: int, outputs: Iterable[Path | None], seconds: float) -> None:
     written = " and ".join(str(path) for path in outputs if path)
     say(f"Wrote {frames} frames to {written} in {seconds:.1f} s.")
+
+
+def say_painted(pace: Pace, music_seconds: float, tell: Callable[[str], None] = say) -> None:
+    tell(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
+    tell(
+        f"Painted {pace.frames} frames in {pace.seconds:.1f} s "
+        f"({pace.frames / max(pace.seconds, 1e-9):.1f} fps, {pace.late_frames} late), "
+        f"and heard {music_seconds:.1f} s of music."
+    )
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -55,8 +65,3 @@ def progress_bar(label: str) -> Iterator[Progress]:
     finally:
         if bar.live.is_started:
             bar.stop()
-
-
-def printable(text: str) -> str:
-    """A file's name may hold line breaks and terminal escapes."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: ascii(found[0])[1:-1], text)

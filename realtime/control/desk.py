@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from ..actions import ACTIONS, check_name, state_of
 from ..cue import Cue
 from ..errors import LandscapeError
 from ..log import Log
 from ..settings import Settings, allowed, span
-from .setlist import Loaded, Setlist
+from .setlist import Loaded
 
 ENERGY_STEP = 1.25
 LEAST_ENERGY = 0.1
@@ -22,12 +23,23 @@ class Switch:
     turn: Callable[[bool], None]
 
 
+class Pieces(Protocol):
+    """A set list or a show."""
+
+    @property
+    def loaded(self) -> Loaded: ...
+
+    def step(self, by: int) -> None: ...
+
+    def choose(self, wanted: object) -> None: ...
+
+
 class Desk:
     """Live changes lie over whichever preset is playing, until an edit of it sets the same one."""
 
     settings: Settings
 
-    def __init__(self, setlist: Setlist, changes: Mapping[str, object], log: Log) -> None:
+    def __init__(self, setlist: Pieces, changes: Mapping[str, object], log: Log) -> None:
         self._setlist, self._log = setlist, log
         self._first_changes, self._changes = dict(changes), dict(changes)
         self._loaded = setlist.loaded

@@ -47,7 +47,7 @@ def find_piece(piece: str | Path) -> Path:
     path = bundled().get(str(piece).lower(), Path(piece))
     if not path.suffix and not path.exists():
         raise LandscapeError(
-            f"There is no piece '{piece}'.{suggestion(str(piece), bundled())} "
+            f"There is no piece '{piece}'.{suggestion(path.name, bundled())} "
             f"Choose {', '.join(bundled())}, a preset or a picture."
         )
     if path.suffix == ".safetensors":

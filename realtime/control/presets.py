@@ -1,18 +1,18 @@
 """Presets: TOML files that name a checkpoint and set how it is painted."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 import tomli_w
 
-from ..errors import LandscapeError
+from ..errors import LandscapeError, suggestion
 from ..settings import Settings, table
 from .tomlfile import TomlFile
 
 FORMAT = 1
+OWN_KEYS = ("format", "about", "checkpoint")
 BUNDLED_PRESETS = Path(str(files("inner_landscapes.presets")))
 BUNDLED_CHECKPOINTS = Path(str(files("inner_landscapes.checkpoints")))
 
@@ -36,17 +36,26 @@ def read_preset(path: Path) -> Preset:
     settings = Settings()
     for name, value in file.values.items():
         with file.blaming(name):
+            check_key(name, OWN_KEYS)
             settings = settings.changed({name: value})
-    if not isinstance(checkpoint, str) or "\0" in checkpoint:
+    if not isinstance(checkpoint, str):
         raise LandscapeError(
             f"{file.place_of('checkpoint')} names no checkpoint. "
             'Give it a line such as checkpoint = "joy".'
         )
-    if checkpoint.lower() in bundled():
-        found = BUNDLED_CHECKPOINTS / f"{checkpoint.lower()}.safetensors"
+    if (name := checkpoint.strip().lower()) in bundled():
+        found = BUNDLED_CHECKPOINTS / f"{name}.safetensors"
     else:
-        found = path.parent / os.path.expanduser(checkpoint)  # noqa: PTH111 (never raises)
+        with file.blaming("checkpoint"):
+            found = file.path_to(checkpoint)
     return Preset(path.stem, str(about), found, settings, file)
+
+
+def check_key(key: str, own_keys: Collection[str]) -> None:
+    """For a file whose keys are its own few, and the settings."""
+    if key not in (known := [*own_keys, *Settings.model_fields]):
+        choices = f" Use {', '.join(own_keys)} or a setting that `inner-landscapes settings` lists."
+        raise LandscapeError(f"There is no key '{key}'.{suggestion(key, known) or choices}")
 
 
 def preset_text(checkpoint: str, about: str, chosen: Mapping[str, object]) -> str:

@@ -40,7 +40,8 @@ class Loaded:
     offer: Offer
     piece: Piece
     preset: Preset
-    stamps: tuple[Stamp, Stamp]  # of the preset and the checkpoint, from before they were read
+    # Of the preset and the checkpoint, from before they were read.
+    stamps: tuple[Stamp, Stamp] = (None, None)
 
 
 class Setlist:

@@ -8,6 +8,8 @@ import glfw
 
 from ..errors import LandscapeError
 
+USUAL_PROJECTOR = (1920, 1080)
+
 
 class NoScreenError(LandscapeError):
     """There is nowhere to open a window."""
@@ -64,3 +66,16 @@ class Projector:
         self._name = chosen.name
         self._others |= Counter(monitor.name for monitor in present if monitor is not chosen)
         return chosen
+
+
+def projection(number: int | None) -> tuple[Projector | None, tuple[int, int]]:
+    """The projector, if one is numbered, and the canvas that would fill it or the first monitor.
+
+    That has a short side of 1080 at most: 4K is for those who ask.
+    """
+    present = monitors()
+    projector = None if number is None else Projector(number, present)
+    screen = projector.among(present) if projector else next(iter(present), None)
+    width, height = screen.size if screen else USUAL_PROJECTOR
+    scale = min(1080 / min(width, height), 1)
+    return projector, (round(width * scale), round(height * scale))

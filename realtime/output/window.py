@@ -34,6 +34,7 @@ KEY_NAMES = {
         *("Space", "Backspace", "Escape", "F1"),
     ]
 } | {glfw.KEY_KP_0 + digit: str(digit) for digit in range(1, 10)}
+KEEPERS_QUIT = (glfw.MOD_CONTROL | glfw.MOD_SHIFT, "Q")  # the one that a lock lets through
 SHORTCUT_MODIFIERS = glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SUPER
 
 
@@ -54,6 +55,7 @@ class Window:
         self._monitors_changed = False
         self._is_placed: bool | None = None  # on the projector
         self.fullscreen = fullscreen
+        self.is_locked = False  # against every key, and against being closed
         monitors()
         for hint, value in HINTS.items():
             glfw.window_hint(hint, value)
@@ -67,6 +69,9 @@ class Window:
             self._handle, lambda _, paths: self._dropped.extend(map(Path, paths))
         )
         glfw.set_monitor_callback(self._on_monitors)
+        glfw.set_window_close_callback(
+            self._handle, lambda handle: glfw.set_window_should_close(handle, not self.is_locked)
+        )
         self._place()
         moderngl.init_context(_GlfwLoader())
         self.gl = moderngl.get_context()
@@ -168,11 +173,15 @@ class Window:
         return left + (room[0] - width) // 2, top + (room[1] - height) // 2, width, height
 
     def _on_key(self, _window: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
-        if action == glfw.PRESS and not modifiers & SHORTCUT_MODIFIERS:
-            # GLFW's codes are places on a US keyboard. A letter goes by what its key prints.
-            printed = (glfw.get_key_name(key, scancode) or "").upper()
-            is_letter = printed.isascii() and printed.isalpha()
-            self._keys.append(printed if is_letter else KEY_NAMES.get(key, ""))
+        if action != glfw.PRESS:
+            return
+        # GLFW's codes are places on a US keyboard. A letter goes by what its key prints.
+        printed = (glfw.get_key_name(key, scancode) or "").upper()
+        name = printed if printed.isascii() and printed.isalpha() else KEY_NAMES.get(key, "")
+        if (modifiers, name) == KEEPERS_QUIT:
+            self.ask_to_close()
+        elif not (modifiers & SHORTCUT_MODIFIERS or self.is_locked):
+            self._keys.append(name)
 
     def _on_monitors(self, _monitor: Any, _event: int) -> None:
         self._monitors_changed = True

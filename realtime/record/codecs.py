@@ -21,12 +21,12 @@ def live_codec(run: Run, hardware: Sequence[str] = HARDWARE) -> Codec:
     bit_rate = min(round(HARDWARE_BITS_A_PIXEL * run.size[0] * run.size[1] * run.fps), 200_000_000)
     for name in hardware:
         codec = Codec(name, common | {"b": str(bit_rate)}, "nv12")
-        if _works(codec, run):
+        if works(codec, run):
             return codec
     return Codec("libx264", common | X264)
 
 
-def _works(codec: Codec, run: Run) -> bool:
+def works(codec: Codec, run: Run) -> bool:
     """FFmpeg lists every encoder that it was built with, whatever the computer has."""
     try:
         with av.open(BytesIO(), "w", format="mp4") as file:

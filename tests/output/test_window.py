@@ -9,47 +9,30 @@ import pytest
 from Xlib.display import Display
 
 from inner_landscapes.output.monitors import Monitor, Projector
-from stage import eventually, open_stage
+from stage import eventually, open_hall
 
-XORG = Path("/usr/lib/xorg/Xorg")
 DUMMY_DRIVER = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so")
-CONFIGURATION = """
-Section "ServerFlags"
-    Option "AutoAddDevices" "false"
-    Option "AutoAddGPU" "false"
-EndSection
-Section "Device"
-    Identifier "card"
-    Driver "dummy"
-    VideoRam 64000
-EndSection
-"""
 
 
 @pytest.mark.skipif(
     not (DUMMY_DRIVER.exists() and shutil.which("xrandr")), reason="needs Xorg's dummy driver"
 )
 def test_the_picture_moves_to_the_projector_whenever_it_is_there(tmp_path):
-    (tmp_path / "xorg.conf").write_text(CONFIGURATION)
-    server = XORG, "-config", tmp_path / "xorg.conf", "-logfile", tmp_path / "log"
-    with open_stage(server) as stage:
+    with open_hall(tmp_path, (640, 480)) as stage:
 
         def is_on_laptop():
             box = stage.painted_box()
             return box == (240, 180, 560, 420)
 
-        stage.run("xrandr", "--output", "DUMMY0", "--primary", "--mode", "800x600")
-        stage.run("xrandr", "--addmode", "DUMMY1", "640x480")
         line = "play", "-i", "demo", "--loop", "--fullscreen", "--monitor", 2, "--size", "320x240"
         with stage.playing(*line) as play:
             play.said("Monitor 2 is not there")
             for _ in range(2):
                 eventually(is_on_laptop)
-                stage.run("xrandr", "--output", "DUMMY1", "--mode", "640x480", "--pos", "800x0")
-                stage.run("xrandr")  # the dummy driver reports a connection only when it is asked
+                stage.switch_projector(on=True)
                 eventually(lambda: stage.painted_box() == (800, 0, 1440, 480))
                 assert not cursor_shows(stage, 1000, 200)
-                stage.run("xrandr", "--output", "DUMMY1", "--off")
+                stage.switch_projector(on=False)
             eventually(is_on_laptop)
             assert cursor_shows(stage, 400, 300)
             stage.press("f")  # the laptop's screen will do when it is asked for

@@ -1,0 +1,188 @@
+"""`show`: run a list of pieces unattended."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from .. import typed
+from ..errors import LandscapeError, describe
+from ..files import check_readable, clear_unfinished
+from . import options
+from .terminal import progress_bar, say, say_painted, warn
+
+if TYPE_CHECKING:
+    from ..show.bookmark import Saved
+    from ..show.conductor import Place
+    from ..show.file import Show
+    from ..show.journal import Journal
+    from ..show.programme import Programme
+    from .panel import Panel
+
+LOG_SECONDS = 600.0
+
+
+def show(
+    path: Annotated[Path, Argument(metavar="SHOW.toml", help="The show's file.")],
+    duration: options.Duration = None,
+    check: Annotated[
+        bool, Option("--check", help="Only check the show and its files, and learn its pictures.")
+    ] = False,
+    state: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The folder for the log, the status and the saved place."),
+    ] = None,
+    windowed: Annotated[bool, Option("--windowed", help="Do not fill the monitor.")] = False,
+    size: Annotated[str | None, Option(metavar="WxH", help="Overrides the show's size.")] = None,
+    fps: Annotated[str | None, Option(metavar="N", help="Overrides the show's fps.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Overrides the show's seed.")] = None,
+    style: options.Style = None,
+    changes: options.Changes = None,
+) -> None:
+    """Run a list of pieces unattended, for as long as it is left. It resumes where it stopped."""
+    from ..show.file import read_show
+    from ..show.journal import Journal
+    from .panel import Panel
+
+    if check:
+        return _check(read_show(path))
+    wanted = options.parse_changes(style, changes)
+    check_readable(path, "show")
+    folder = state or _state_folder(path)
+    folder.mkdir(parents=True, exist_ok=True)
+    clear_unfinished(folder)
+    with suppress(KeyboardInterrupt), closing(Panel(LOG_SECONDS)) as panel:
+        panel.start()
+        with closing(Journal(folder / "show.log", panel)) as journal, _logging_faults(journal):
+            read = read_show(path)
+            chosen = replace(
+                read,
+                size=options.parse_size(size) or read.size,
+                fps=typed.fps_of("--fps", fps) if fps else read.fps,
+                seed=read.seed if seed is None else seed,
+                fullscreen=read.fullscreen and not windowed,
+            )
+            _run(chosen, wanted, folder, duration, panel, journal)
+    return None
+
+
+def _run(
+    show: "Show",
+    wanted: dict[str, str],
+    folder: Path,
+    duration: float | None,
+    panel: "Panel",
+    journal: "Journal",
+) -> None:
+    from .. import live
+    from ..audio.feed import Feed
+    from ..control.desk import Desk
+    from ..output.awake import screen_awake
+    from ..output.monitors import projection
+    from ..output.window import Window
+    from ..piece import Run
+    from ..record.recorder import Recorder
+    from ..show.bookmark import Bookmark
+    from ..show.conductor import Conductor
+    from ..show.heartbeat import Heartbeat
+    from ..show.programme import Programme
+
+    bookmark, programme = Bookmark(folder / "canvas.png", show, journal), Programme(show, journal)
+    saved = bookmark.read()
+    place = _first_place(programme, saved, journal)
+    projector, shape = projection(show.monitor)
+    run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
+
+    with ExitStack() as stack:
+        conductor = Conductor(programme, place, journal)
+        feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
+        heart = stack.enter_context(closing(Heartbeat(folder / "status.json", conductor, journal)))
+        desk = Desk(conductor, wanted, journal)
+        window = Window(run.size, float(run.fps), projector, show.fullscreen, journal)
+        window.is_locked = show.lock_keys
+        recorder = Recorder(None, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], journal)
+        stack.callback(recorder.close)
+        stack.callback(window.close)
+        stack.enter_context(screen_awake(journal))
+        engine = live.warm_engine(window, desk.cue(), run)
+        if saved:
+            engine.resume(saved.pixels(run.size))
+        del saved, place  # or they would be kept for weeks
+
+        def watch(status: live.Status) -> None:
+            panel.watch(status)
+            heart.count_frame(status.fps, is_held=status.cue.frozen)
+            if conductor.is_open:
+                bookmark.keep(engine.canvas, conductor.place)
+
+        journal.say(
+            f"Painting {conductor.loaded.piece.name} at {run.size[0]}x{run.size[1]}. "
+            f"The log and the status are in {folder}."
+        )
+        panel.notes = lambda: [feed.name, conductor.news, *conductor.troubles.values()]
+        panel.pieces = lambda: [entry.piece.stem for entry in show.entries]
+        panel.wants_help = desk.switches["help"].is_on
+        stage = live.Stage(window, feed, desk, [conductor], None, recorder, journal, watch)
+        pace, music_seconds = live.play(stage, engine, run, duration)
+        bookmark.save_now(engine.canvas, conductor.place)
+    say_painted(pace, music_seconds, journal.say)
+
+
+def _first_place(programme: "Programme", saved: "Saved | None", journal: "Journal") -> "Place":
+    from ..show.conductor import Place
+
+    # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
+    # In one that has run before, it is a lost file, and the rest must come back after a power cut.
+    if not (saved and saved.is_of(programme.show)):
+        programme.check_names()
+    with progress_bar("Training") as progress:
+        programme.check(progress)
+    faults = list(programme.faults.values())
+    number, seconds = saved.place_in(programme) if saved else (0, 0.0)
+    if len(faults) == len(programme.show.entries) or not (turn := programme.turn_from(number)):
+        raise LandscapeError(f"No piece in the show can play. {programme.faults[0]}")
+    for fault in faults:
+        journal.warn(f"{fault} It is skipped.")
+    place = Place(turn, seconds if turn.number == number else 0.0)
+    if saved:
+        journal.say(f"Resuming {turn.loaded.piece.name} at {place.seconds:.0f} s.")
+    return place
+
+
+def _check(show: "Show") -> None:
+    from ..show.programme import Programme
+    from .panel import Panel
+
+    programme = Programme(show, Panel())
+    with progress_bar("Training") as progress:
+        programme.check(progress)
+    for fault in programme.faults.values():
+        warn(fault)
+    if programme.faults:
+        raise Exit(1)
+    for number, entry in enumerate(show.entries, 1):
+        sound = entry.sound.name if entry.sound else "the microphone"
+        length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
+        say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
+    say("Every piece can play.")
+
+
+def _state_folder(path: Path) -> Path:
+    from platformdirs import user_state_path
+
+    digest = hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]
+    return user_state_path("inner-landscapes", appauthor=False) / f"{path.stem[:40]}-{digest}"
+
+
+@contextmanager
+def _logging_faults(journal: "Journal") -> Iterator[None]:
+    """After a start at boot, the log is the only place where anyone will look."""
+    try:
+        yield
+    except Exception as error:
+        journal.note("ERROR", describe(error))
+        raise

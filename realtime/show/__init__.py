@@ -1,0 +1,1 @@
+"""A list of pieces that runs unattended."""

@@ -1,0 +1,107 @@
+"""A show's canvas and its place, kept in one PNG so that the two are replaced together."""
+
+import hashlib
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+from PIL.PngImagePlugin import PngInfo
+from pydantic import BaseModel, Field
+
+from ..arrays import Pixels
+from ..files import replacing
+from ..log import Log
+from ..paint.canvas import Canvas
+from .conductor import Place
+from .file import Entry, Show
+from .programme import Programme
+
+KEY = "inner_landscapes"
+FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
+
+
+class Mark(BaseModel):
+    format: int = Field(default=1, le=1)
+    show: str  # a digest of its text
+    entry: str  # the names of its piece and its sound
+    turn: int
+    seconds: float = Field(ge=0, allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class Saved:
+    mark: Mark
+    canvas: Image.Image
+
+    def is_of(self, show: Show) -> bool:
+        """True if the show has not been edited since."""
+        return self.mark.show == _digest(show)
+
+    def place_in(self, programme: Programme) -> tuple[int, float]:
+        """A turn's number and the seconds into it. An edit may have moved the entry, or cut it."""
+        names, mark = [_names(entry) for entry in programme.show.entries], self.mark
+        if names[programme.index_of(mark.turn)] == mark.entry:
+            return mark.turn, mark.seconds
+        if mark.entry in names:
+            return programme.number_of(names.index(mark.entry), mark.turn), mark.seconds
+        return 0, 0.0
+
+    def pixels(self, size: tuple[int, int]) -> Pixels:
+        return np.asarray(ImageOps.fit(self.canvas, size))
+
+
+class Bookmark:
+    def __init__(self, path: Path, show: Show, log: Log) -> None:
+        self._path, self._show, self._log = path, _digest(show), log
+        self._due: float | None = None
+        self._saver: threading.Thread | None = None
+        self._has_failed = False
+
+    def read(self) -> Saved | None:
+        try:
+            with Image.open(self._path) as image:
+                return Saved(Mark.model_validate_json(image.info[KEY]), image.convert("RGBA"))
+        except FileNotFoundError:
+            return None
+        except Exception:  # Pillow raises many kinds, and none may keep the show from starting
+            self._log.warn(f"{self._path} cannot be read, so the show starts from the top.")
+            return None
+
+    def keep(self, canvas: Canvas, place: Place) -> None:
+        """Call it each frame. Now and then it saves, on a thread."""
+        now = time.monotonic()
+        self._due = self._due or now + FIRST_SECONDS
+        if now > self._due and not (self._saver and self._saver.is_alive()):
+            self._due = now + EVERY_SECONDS
+            self._saver = threading.Thread(target=self._save, args=[canvas.read(), place])
+            self._saver.start()
+
+    def save_now(self, canvas: Canvas, place: Place) -> None:
+        if self._saver:
+            self._saver.join()
+        self._save(canvas.read(), place)
+
+    def _save(self, pixels: Pixels, place: Place) -> None:
+        turn, info = place.turn, PngInfo()
+        seconds = max(place.seconds, 0)
+        mark = Mark(show=self._show, entry=_names(turn.entry), turn=turn.number, seconds=seconds)
+        info.add_text(KEY, mark.model_dump_json())
+        try:
+            with replacing(self._path) as unfinished:
+                Image.fromarray(pixels).save(unfinished, pnginfo=info, compress_level=1)
+            self._has_failed = False
+        except OSError as error:
+            if not self._has_failed:
+                self._log.warn(f"The place cannot be saved in {self._path} ({error.strerror}).")
+            self._has_failed = True
+
+
+def _digest(show: Show) -> str:
+    return hashlib.sha256(show.text.encode()).hexdigest()
+
+
+def _names(entry: Entry) -> str:
+    return ascii([entry.piece.name, entry.sound and entry.sound.name])

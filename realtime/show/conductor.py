@@ -1,0 +1,140 @@
+"""Runs a programme in time: it is a show's sound source, its set list and its doorkeeper."""
+
+import threading
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..actions import Obey
+from ..audio.microphone import Microphone
+from ..audio.player import Player
+from ..audio.source import USUAL_RATE, Sound
+from ..audio.speakers import Speakers
+from ..control.setlist import Loaded
+from ..errors import LandscapeError
+from ..log import Log
+from .programme import Programme, Turn, Upcoming
+
+TEND_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Place:
+    turn: Turn
+    seconds: float  # into it
+
+
+class Conductor:
+    """No method waits, but for making and closing one. A thread starts and stops the sound."""
+
+    def __init__(self, programme: Programme, place: Place, log: Log) -> None:
+        self._programme, self._show, self._log = programme, programme.show, log
+        self.place = place  # of the sound that was last read
+        self.name, self.rate = "the show", USUAL_RATE
+        self.is_open = self._was_open = True
+        self._playing: tuple[Player, Upcoming] | None = None
+        self._read_from: Player | None = None
+        self._turn_began = 0.0  # in that player's time
+        self._cursor = place.turn.number
+        self._jumps: list[tuple[int, int]] = []  # a turn's number, and which way to look from it
+        self._microphone = None
+        if any(entry.sound is None for entry in self._show.entries):
+            self._microphone = Microphone(self._show.input, self._show.channels, log, waits=True)
+        self._closing = threading.Event()
+        self._tender = threading.Thread(target=self._tend, daemon=True)
+
+    @property
+    def loaded(self) -> Loaded:
+        return self.place.turn.loaded
+
+    @property
+    def news(self) -> str:
+        return "" if self.is_open else "closed"
+
+    @property
+    def is_deaf(self) -> bool:
+        return self.place.turn.song is None and bool(self.troubles["microphone"])
+
+    @property
+    def troubles(self) -> dict[str, str]:
+        playing = self._playing
+        speakers = playing[0].speakers if playing else None
+        return {
+            "microphone": self._microphone.trouble if self._microphone else "",
+            "speakers": speakers.trouble if speakers else "",
+            "pieces": next(iter(self._programme.faults.values()), ""),
+        }
+
+    def start(self) -> None:
+        self.is_open = self._show.hours.is_open(datetime.now())
+        self._tender.start()
+
+    def read(self) -> Sound:
+        heard = self._microphone.read() if self._microphone else None
+        played = self._read_song(*playing) if (playing := self._playing) else None
+        song = self.place.turn.song
+        if self._microphone and not song:
+            self.name, played = self._microphone.name, heard
+        elif song:
+            self.name = song.path.name
+        return played if played and self.is_open else Sound.silence(0, self.rate)
+
+    def poll(self, obey: Obey) -> None:
+        if (is_open := self.is_open) != self._was_open:
+            self._was_open = is_open
+            self._log.say("The show opens." if is_open else "The show is closed until its hours.")
+            obey("blackout", int(not is_open))
+            obey("freeze", int(not is_open))
+
+    def step(self, by: int) -> None:
+        self._cursor += by
+        self._jumps[:] = [(self._cursor, by)]
+
+    def choose(self, wanted: object) -> None:
+        """By its number in the show's file, from 1."""
+        if wanted not in range(1, len(self._show.entries) + 1):
+            raise LandscapeError(f"There is no piece {wanted} among the {len(self._show.entries)}.")
+        self._cursor = self._programme.number_of(int(str(wanted)) - 1, self._cursor)
+        self._jumps[:] = [(self._cursor, 1)]
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._tender.is_alive():
+            self._tender.join()
+        self._stop()
+        if self._microphone:
+            self._microphone.close()
+
+    def _read_song(self, player: Player, upcoming: Upcoming) -> Sound | None:
+        if (sound := player.read()) is None:  # which only a fault in its decoder brings about
+            self._jumps[:] = [(self.place.turn.number + 1, 1)]
+        turn = self.place.turn
+        while upcoming and upcoming[0][0] <= player.seconds_read:
+            self._turn_began, turn = upcoming.popleft()
+            self._read_from, self._cursor = player, turn.number
+        if self._read_from is player:
+            self.place = Place(turn, player.seconds_read - self._turn_began)
+        return sound
+
+    def _tend(self) -> None:
+        while not self._closing.is_set():
+            self.is_open = self._show.hours.is_open(datetime.now())
+            if not self.is_open or self._jumps:
+                self._stop()
+            if self.is_open and not self._playing:
+                turn = self._programme.turn_from(*self._jumps.pop()) if self._jumps else None
+                self._play(Place(turn, 0) if turn else self.place)
+            self._closing.wait(TEND_SECONDS)
+
+    def _play(self, place: Place) -> None:
+        upcoming = Upcoming()
+        parts = self._programme.parts(place.turn, place.seconds, upcoming)
+        has_songs = any(entry.sound for entry in self._show.entries)
+        speakers = Speakers(self._show.output, self._log, waits=True) if has_songs else None
+        player = Player("the show", USUAL_RATE, parts, speakers)
+        player.start()
+        self._playing = player, upcoming
+
+    def _stop(self) -> None:
+        playing, self._playing = self._playing, None
+        if playing:
+            playing[0].close()

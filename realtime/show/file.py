@@ -1,0 +1,184 @@
+"""A show's TOML file, read and checked. The files that it names are `programme`'s to open."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from .. import typed
+from ..audio.file import DEMO_TRACK
+from ..control.presets import bundled, check_key
+from ..control.tomlfile import TomlFile
+from ..errors import LandscapeError, check_range
+from ..piece import SEEDS, Run
+from ..settings import Settings
+from .hours import DAYS, Hours, spans_of
+
+FORMAT = 1
+MOST_ENTRIES = 1000
+SECONDS = (1, 7 * 24 * 3600)
+ENTRY_KEYS = ("piece", "sound", "duration", "volume")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One `[[pieces]]`."""
+
+    where: str  # the show's file and line
+    piece: Path
+    sound: Path | None  # None is the microphone
+    seconds: float | None  # None is the length of the song
+    volume: float  # with the show's own
+    changes: Mapping[str, object]  # to the preset's settings, with the show's own
+
+
+@dataclass(frozen=True)
+class Show:
+    text: str
+    entries: tuple[Entry, ...]
+    order: str = "listed"
+    seed: int = 0
+    hours: Hours = field(default_factory=Hours)
+    input: str | None = None
+    channels: Sequence[int] = ()
+    output: str | None = None
+    lock_keys: bool = False
+    fullscreen: bool = True
+    monitor: int | None = None
+    size: tuple[int, int] | None = None
+    fps: Fraction = Fraction(30)
+
+
+def read_show(path: Path) -> Show:
+    file = TomlFile(path, "show", FORMAT)
+    values, changes = {}, {}
+    for key, value in file.values.items():
+        with file.blaming(key):
+            if key in _PARSERS:
+                values[key] = _PARSERS[key](key, value)
+            elif key not in ("pieces", "hours", "about"):
+                changes[key] = _setting(key, value, _SHOW_KEYS, ENTRY_KEYS, "under a")
+    if "hours" in file.values:
+        values["hours"] = _hours(file)
+    volume, tables = values.pop("volume", 1.0), file.values.get("pieces")
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+        raise LandscapeError(
+            f"{file.place_of('pieces')} lists no pieces. "
+            'Give each a line [[pieces]], and under it one such as piece = "joy".'
+        )
+    with file.blaming("pieces"):
+        check_range("The number of pieces", len(tables), (1, MOST_ENTRIES))
+    entries = [_entry(file, n, table, volume, changes) for n, table in enumerate(tables)]
+    return Show(file.text, tuple(entries), **values)
+
+
+def _entry(
+    file: TomlFile, nth: int, table: dict[str, Any], volume: float, changes: dict[str, object]
+) -> Entry:
+    piece = sound = seconds = None
+    for key, value in table.items():
+        with file.blaming(key, "pieces", nth):
+            if key == "piece":
+                name = _text(key, value)
+                piece = bundled().get(name.lower()) or file.path_to(name)
+            elif key == "sound":
+                name, words = _text(key, value), {"mic": None, "demo": DEMO_TRACK}
+                sound = words[name.lower()] if name.lower() in words else file.path_to(name)
+            elif key == "duration":
+                check_range(key, seconds := typed.seconds_of(key, value), SECONDS)
+            elif key == "volume":
+                volume *= _volume(key, value)
+            else:
+                setting = _setting(key, value, ENTRY_KEYS, _SHOW_KEYS, "above the first")
+                changes = changes | {key: setting}
+    where = file.place_of("piece" if piece else "pieces", "pieces", nth)
+    if piece is None:
+        raise LandscapeError(f'{where} names no piece. Add a line such as piece = "joy".')
+    if sound is None and seconds is None:
+        raise LandscapeError(
+            f"{where}: A piece that listens to the microphone needs a duration. "
+            'Add a line such as duration = "5:00", or sound = "song.mp3".'
+        )
+    return Entry(where, piece, sound, seconds, volume, changes)
+
+
+def _setting(
+    key: str, value: object, keys: Collection[str], elsewhere: Collection[str], place: str
+) -> object:
+    """Any key that is not one of `keys` must be a setting."""
+    if key in elsewhere:
+        raise LandscapeError(f"{key} is out of place. Move it {place} [[pieces]].")
+    check_key(key, keys)
+    Settings().changed({key: value})
+    return value
+
+
+def _hours(file: TomlFile) -> Hours:
+    given, spans = file.values["hours"], []
+    if not isinstance(given, dict):
+        with file.blaming("hours"):
+            spans = spans_of(f"{DAYS[0]}-{DAYS[-1]}", given)
+    else:
+        for days, times in given.items():
+            with file.blaming(days, "hours"):
+                if days in _SHOW_KEYS or days in Settings.model_fields:
+                    raise LandscapeError(f"{days} is out of place. Move it above [hours].")
+                spans += spans_of(days, times)
+    if not spans:
+        raise LandscapeError(f"{file.place_of('hours')}: The show never opens. Give it some hours.")
+    return Hours(tuple(spans))
+
+
+def _text(key: str, value: object) -> str:
+    if not (isinstance(value, str) and value.strip()):
+        raise LandscapeError(f"{key} cannot be {value!r}. It takes a name in quotes.")
+    return value.strip()
+
+
+def _input(key: str, value: object) -> str | None:
+    return None if (name := _text(key, value)).lower() == "mic" else name
+
+
+def _order(key: str, value: object) -> str:
+    if (word := str(value).strip().lower()) not in ("listed", "shuffle", "shuffled"):
+        raise LandscapeError(f'{key} cannot be {value!r}. It takes "listed" or "shuffle".')
+    return "listed" if word == "listed" else "shuffle"
+
+
+def _switch(key: str, value: object) -> bool:
+    if (word := str(value).strip().lower()) not in ("true", "false"):
+        raise LandscapeError(f"{key} cannot be {value!r}. It takes true or false.")
+    return word == "true"
+
+
+def _volume(key: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise LandscapeError(f"{key} cannot be {value!r}. It takes 0 to 1, such as 0.8.")
+    return value
+
+
+def _whole(limits: tuple[int, int]) -> Callable[[str, object], int]:
+    def parse(key: str, value: object) -> int:
+        if type(value) is not int:
+            raise LandscapeError(f"{key} cannot be {value!r}. It takes a whole number, unquoted.")
+        check_range(key, value, limits)
+        return value
+
+    return parse
+
+
+_PARSERS: dict[str, Callable[[str, object], Any]] = {
+    "order": _order,
+    "seed": _whole(SEEDS),
+    "input": _input,
+    "channels": typed.channels_of,
+    "output": _text,
+    "volume": _volume,
+    "lock_keys": _switch,
+    "fullscreen": _switch,
+    "monitor": _whole((1, 64)),
+    "size": lambda key, value: Run(size=typed.size_of(key, value)).size,
+    "fps": lambda key, value: Run(fps=typed.fps_of(key, value)).fps,
+}
+_SHOW_KEYS = ("format", "about", "pieces", "hours", *_PARSERS)

@@ -1,0 +1,80 @@
+"""The status file, written by a thread of its own so that it can tell when painting has stopped."""
+
+import json
+import os
+import threading
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from ..files import replacing
+from .conductor import Conductor
+from .journal import Journal
+from .systemd import Systemd
+
+BEAT_SECONDS = 0.1
+FROZEN_BEATS = 30  # with no frame; beats, since the clock may run on while the machine sleeps
+WRITE_SECONDS = 5.0  # and at once when anything but a figure changes
+
+
+class Heartbeat:
+    def __init__(self, path: Path, conductor: Conductor, journal: Journal) -> None:
+        self._path, self._conductor, self._journal = path, conductor, journal
+        self._systemd = Systemd()
+        self._frames = self._still_beats = 0
+        self._fps, self._is_held = 0.0, False
+        self._closing = threading.Event()
+        self._writer = threading.Thread(target=self._beat, daemon=True)
+        self._writer.start()
+
+    def count_frame(self, fps: float, *, is_held: bool) -> None:
+        """`is_held` is whether the freeze key is on."""
+        self._frames, self._still_beats = self._frames + 1, 0
+        self._fps, self._is_held = fps, is_held
+        self._systemd.feed()
+
+    def close(self) -> None:
+        self._systemd.tell("STOPPING=1")
+        self._closing.set()
+        self._writer.join()
+
+    def _state(self) -> str:
+        if self._closing.is_set():
+            return "stopped"
+        if not self._frames:
+            return "starting"
+        if self._still_beats > FROZEN_BEATS:
+            return "frozen"
+        if not self._conductor.is_open:
+            return "closed"
+        return "frozen" if self._is_held else "deaf" if self._conductor.is_deaf else "painting"
+
+    def _beat(self) -> None:
+        written: dict[str, object] = {"state": None}
+        written_at = 0.0
+        while written["state"] != "stopped":
+            self._closing.wait(BEAT_SECONDS)
+            self._still_beats += 1
+            conductor, state = self._conductor, self._state()
+            trouble = {part: why for part, why in conductor.troubles.items() if why}
+            news = {"state": state, "piece": conductor.loaded.piece.name, "trouble": trouble}
+            if state != written["state"]:
+                self._journal.note("INFO", f"The state is {state}.")
+                self._systemd.tell(f"STATUS={state}")
+            if news != written or time.monotonic() - written_at > WRITE_SECONDS:
+                written, written_at = dict(news), time.monotonic()
+                self._write(written)
+            self._journal.flush()
+
+    def _write(self, news: dict[str, object]) -> None:
+        figures = {
+            "seconds": round(self._conductor.place.seconds, 1),
+            "fps": round(self._fps, 1),
+            "frames": self._frames,
+            "pid": os.getpid(),
+            "updated": datetime.now().astimezone().isoformat(timespec="seconds"),
+        }
+        # A full disk leaves the old file, whose date then gives it away.
+        with suppress(OSError), replacing(self._path) as unfinished:
+            unfinished.write_text(json.dumps(news | figures, indent=1) + "\n", encoding="utf-8")

@@ -1,0 +1,51 @@
+"""Opening hours, by the computer's own clock and time zone."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+from ..errors import LandscapeError, suggestion
+
+DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+DAY_MINUTES = 24 * 60
+WEEK_MINUTES = 7 * DAY_MINUTES
+DASH = r"\s*[-\u2013\u2014]\s*"
+TIME = r"([01]?\d|2[0-3]|24(?=.00))[:.]([0-5]\d)"
+
+Span = tuple[int, int]  # in minutes: its start, from Monday's, and its length
+
+
+@dataclass(frozen=True)
+class Hours:
+    spans: tuple[Span, ...] = ((0, WEEK_MINUTES),)
+
+    def is_open(self, now: datetime) -> bool:
+        minute = now.weekday() * DAY_MINUTES + now.hour * 60 + now.minute
+        return any((minute - start) % WEEK_MINUTES < length for start, length in self.spans)
+
+
+def spans_of(days: str, times: object) -> list[Span]:
+    """From 'sat' or 'tue-fri', and '10:00-18:00', several of those, or 'closed'."""
+    ends = [_day(name) for name in re.split(DASH, days.strip(), maxsplit=1)]
+    numbers = [(ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1)]
+    texts = times if isinstance(times, list) else str(times).split(",")
+    daily = [_span(str(text)) for text in texts if str(text).strip().lower() != "closed"]
+    return [(day * DAY_MINUTES + start, length) for day in numbers for start, length in daily]
+
+
+def _day(name: str) -> int:
+    for number, day in enumerate(DAYS):
+        if len(name) >= 3 and day.startswith(name.lower()):
+            return number
+    hint = suggestion(name, DAYS) or " Write days like sat or tue-fri."
+    raise LandscapeError(f"'{name}' is not a day.{hint}")
+
+
+def _span(text: str) -> Span:
+    """One that closes before it opens runs past midnight."""
+    if not (found := re.fullmatch(TIME + DASH + TIME, text.strip())):
+        raise LandscapeError(
+            f'Hours cannot be {text!r}. Write them like "10:00-18:00", on the 24-hour clock.'
+        )
+    opens, closes = (int(found[n]) * 60 + int(found[n + 1]) for n in (1, 3))
+    return opens, (closes - opens) % DAY_MINUTES or DAY_MINUTES

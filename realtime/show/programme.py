@@ -1,0 +1,144 @@
+"""A show's entries in their order, turn after turn, as one endless stream of sound."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import repeat
+
+import numpy as np
+
+from ..audio.ahead import PART_SECONDS, laps_of
+from ..audio.file import SoundFile
+from ..audio.source import USUAL_RATE, Sound
+from ..control.pieces import cached_preset, checkpoint_of, find_piece, is_preset, load_piece
+from ..control.presets import read_preset
+from ..control.setlist import Loaded, Offer
+from ..errors import LandscapeError, describe
+from ..files import check_readable
+from ..log import Log
+from ..piece import Piece
+from ..progress import Progress
+from .file import SECONDS, Entry, Show
+
+FADE_SECONDS = 0.03  # where a duration cuts a song, or it would click
+RETRY_PARTS = 50  # of silence, while no entry will open
+SILENCE = Sound.silence(PART_SECONDS, USUAL_RATE)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One playing of an entry, with its files open."""
+
+    number: int  # counts on through every round of the show
+    entry: Entry
+    loaded: Loaded
+    song: SoundFile | None
+
+
+# Turns to come, each with the time in the stream at which it is 0 seconds old.
+Upcoming = deque[tuple[float, Turn]]
+
+
+class Programme:
+    """An entry that will not open is skipped, and tried again in each round."""
+
+    def __init__(self, show: Show, log: Log) -> None:
+        self.show, self._log = show, log
+        self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
+
+    def check_names(self) -> None:
+        """Raises for the first name that leads to no file."""
+        for entry in self.show.entries:
+            try:
+                check_readable(find_piece(entry.piece), "piece")
+                if entry.sound:
+                    check_readable(entry.sound, "sound")
+            except LandscapeError as error:
+                raise LandscapeError(f"{entry.where}: {error}") from None
+
+    def check(self, progress: Progress) -> None:
+        """Open every entry, and learn the pictures that are new. What fails is in `faults`."""
+        for index, entry in enumerate(self.show.entries):
+            try:
+                load_piece(entry.piece, progress)
+                if entry.sound:
+                    SoundFile(entry.sound)
+            except Exception as error:  # whatever it is, the others must still play
+                self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
+
+    def index_of(self, number: int) -> int:
+        """The entry for a turn. A shuffled round has each once, and none plays twice running."""
+        count = len(self.show.entries)
+        lap, at = divmod(number, count)
+        if self.show.order == "listed" or count < 3:
+            return at
+        before, order = (
+            np.random.default_rng([self.show.seed, n % 2**32]).permutation(count)
+            for n in (lap - 1, lap)
+        )
+        if order[0] == before[-1]:
+            order[:2] = order[1], order[0]
+        return int(order[at])
+
+    def number_of(self, index: int, near: int) -> int:
+        """The turn at which an entry plays, in the same round as turn `near`."""
+        count = len(self.show.entries)
+        first = near - near % count
+        return next(n for n in range(first, first + count) if self.index_of(n) == index)
+
+    def turn_from(self, number: int, step: int = 1) -> Turn | None:
+        """The first that opens, going forwards or backwards."""
+        for n in range(number, number + 2 * len(self.show.entries) * step, step):
+            entry = self.show.entries[index := self.index_of(n)]
+            try:
+                turn = _opened(n, entry)
+            except Exception as error:  # as in `check`
+                if self.faults.get(index) != (fault := f"{entry.where}: {describe(error)}"):
+                    self._log.warn(f"{fault} It is skipped.")
+                self.faults = self.faults | {index: fault}
+            else:
+                self.faults = {i: fault for i, fault in self.faults.items() if i != index}
+                return turn
+        return None
+
+    def parts(self, turn: Turn, start_seconds: float, upcoming: Upcoming) -> Iterator[Sound]:
+        """From part-way through `turn`, for ever. Entries for the microphone are silent here."""
+        samples = 0
+        while True:
+            upcoming.append((samples / USUAL_RATE - start_seconds, turn))
+            for part in self._sound_of(turn, start_seconds):
+                samples += len(part.stereo)
+                yield part
+            while (following := self.turn_from(turn.number + 1)) is None:
+                samples += RETRY_PARTS * len(SILENCE.stereo)
+                yield from repeat(SILENCE, RETRY_PARTS)
+            turn, start_seconds = following, 0
+
+    def _sound_of(self, turn: Turn, start_seconds: float) -> Iterator[Sound]:
+        entry, song = turn.entry, turn.song
+        parts: Iterator[Sound] = repeat(SILENCE)
+        if song:
+            loops = entry.seconds is not None
+            start = start_seconds % (song.stated_seconds or np.inf) if loops else start_seconds
+            parts = laps_of(song, USUAL_RATE, loops, self._log.warn, start)
+        at = round(start_seconds * USUAL_RATE)
+        end = np.inf if entry.seconds is None else round(entry.seconds * USUAL_RATE)
+        while at < end and (part := next(parts, None)):
+            part, _ = part.holding_back(max(at + len(part.stereo) - end, 0) / USUAL_RATE)
+            left = (end - at - np.arange(len(part.stereo))) / (FADE_SECONDS * USUAL_RATE)
+            gains = (entry.volume * np.minimum(left, 1)).astype(np.float32)
+            at += len(part.stereo)
+            yield replace(part, stereo=part.stereo * gains[:, None])
+        if (short := SECONDS[0] - at / USUAL_RATE) > 0:  # or a blip would change pieces in a blur
+            yield Sound.silence(short, USUAL_RATE)
+
+
+def _opened(number: int, entry: Entry) -> Turn:
+    path = preset_path = find_piece(entry.piece)
+    if not is_preset(path) and not (preset_path := cached_preset(path)).exists():
+        raise LandscapeError(f"{path} has not been learned. Start the show again.")
+    preset = read_preset(preset_path)
+    piece = Piece(path.stem, checkpoint_of(preset), preset.settings.changed(entry.changes))
+    _ = piece.checkpoint.small_picture  # worked out here, not on the painting thread
+    loaded = Loaded(Offer(piece.name, path, preset_path), piece, preset)
+    return Turn(number, entry, loaded, SoundFile(entry.sound) if entry.sound else None)

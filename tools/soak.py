@@ -1,0 +1,236 @@
+"""Runs a show in a real window while its sound servers and its projector fail. Linux only.
+
+python tools/soak.py                 an hour
+python tools/soak.py --minutes 1     as CI does
+
+It exits with 1 if a limit is passed.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+import soundfile
+
+from inner_landscapes.audio.file import DEMO_TRACK
+from rig import Rig, open_rig
+from stage import Playing, Stage, eventually, open_hall, running
+
+PIECE_SECONDS = 3.3
+LEAST_CHANGES_AN_HOUR = 1000
+LONGEST_PAUSE_SECONDS = 0.25
+LATEST_RETURN_SECONDS = 3.0
+MOST_GROWTH_MB = 20
+OUTAGES = (2.0, 0.5, 5.0, 20.0)  # in turn: 0.5 is too brief to be noticed, 20 outlasts an opening
+SUSTAINED_SECONDS = 0.3  # a thawed server first plays what it was holding
+SHOW = """
+input = "interface"
+monitor = 2
+lock_keys = true
+change_seconds = 2
+pieces = [
+  {{ piece = "joy", sound = "short.flac" }},
+  {{ piece = "calm", sound = "long.flac", duration = {seconds} }},
+  {{ piece = "anxiety", sound = "short.flac" }},
+  {{ piece = "nostalgia", sound = "long.flac", duration = {seconds} }},
+  {{ piece = "grief", sound = "short.flac" }},
+  {{ piece = "room.toml", sound = "mic", duration = {seconds} }},
+]
+"""
+BEFORE_SILENCE = ("grief", "room")  # when the speakers' return could not be heard at once
+
+
+@dataclass
+class Soak:
+    folder: Path
+    stage: Stage
+    interface: Rig
+    playing: Playing
+    returns: dict[str, list[float]] = field(default_factory=dict)  # seconds, by what returned
+
+    def fail_speakers(
+        self, fail: Callable[[], None], mend: Callable[[], None], away: float
+    ) -> None:
+        fail()
+        time.sleep(away)
+        eventually(lambda: self._status()["piece"] not in BEFORE_SILENCE)
+        began = time.monotonic()
+        mend()
+        self._note("speakers", _first_sound(self.stage.rig) - began)
+
+    def fail_microphone(
+        self, fail: Callable[[], None], mend: Callable[[], None], away: float
+    ) -> None:
+        fail()
+        time.sleep(away)
+        began = time.monotonic()
+        mend()
+        with running("paplay", "--latency-msec=50", DEMO_TRACK, env=self.interface.env):
+            eventually(lambda: self.probed("heard")[-1] > began)
+            time.sleep(1.5)  # if it drops out again at once, it was not back
+            self._note("microphone", self.probed("heard")[-1] - began)
+
+    def fail_projector(self, away: float) -> None:
+        self.stage.switch_projector(on=False)
+        time.sleep(away)
+        began, moves = time.monotonic(), self.times_said("has moved to monitor")
+        self.stage.switch_projector(on=True)
+        eventually(lambda: self.times_said("has moved to monitor") > moves)
+        self._note("projector", time.monotonic() - began)
+
+    def probed(self, what: str) -> list[float]:
+        found = re.findall(rf"probe {what} ([\d.]+)", "".join(self.playing.output))
+        return [float(value) for value in found] or [0.0]
+
+    def times_said(self, words: str) -> int:
+        return "".join(self.playing.output).count(words)
+
+    def _status(self) -> dict[str, object]:
+        return dict(json.loads((self.folder / "status.json").read_text()))
+
+    def _note(self, what: str, seconds: float) -> None:
+        self.returns.setdefault(what, []).append(seconds)
+
+
+def _first_sound(rig: Rig) -> float:
+    """When the speakers began a sound that lasted."""
+    line = ["parec", "--format=float32le", "--channels=1", "--rate=8000", "--latency-msec=20"]
+    with subprocess.Popen(line, env=rig.env, stdout=subprocess.PIPE) as recorder:
+        assert recorder.stdout is not None
+        asked_at = silent_at = time.monotonic()
+        while time.monotonic() - silent_at < SUSTAINED_SECONDS and silent_at - asked_at < 30:
+            if not np.frombuffer(recorder.stdout.read(640), np.float32).any():
+                silent_at = time.monotonic()
+        recorder.terminate()
+    return silent_at
+
+
+@contextmanager
+def sampling(pid: int) -> Iterator[list[dict[str, float]]]:
+    """Four times a second, the totals over a process and its children."""
+    samples: list[dict[str, float]] = []
+    root, done = psutil.Process(pid), threading.Event()
+
+    def sample() -> None:
+        while not done.wait(0.25):
+            with suppress(psutil.Error):  # a child has just ended
+                family = [root, *root.children(recursive=True)]
+                samples.append(
+                    {
+                        "MB": sum(p.memory_info().rss for p in family) / 1e6,
+                        "processes": len(family),
+                        "threads": sum(p.num_threads() for p in family),
+                        "open files": sum(p.num_fds() for p in family),
+                    }
+                )
+
+    threading.Thread(target=sample, daemon=True).start()
+    try:
+        yield samples
+    finally:
+        done.set()
+
+
+def at_ease(soak: Soak, seconds: float) -> dict[str, float]:
+    """What the show holds while nothing is wrong: medians, since each piece has its own size."""
+    with sampling(soak.playing.process.pid) as samples:
+        time.sleep(seconds)
+    held = {name: median(sample[name] for sample in samples) for name in samples[0]}
+    return held | {"GL objects": soak.probed("gl")[-1]}
+
+
+def inject(soak: Soak, until: float) -> None:
+    """Each fault in turn, and every one at least once."""
+    speakers, interface = soak.stage.rig, soak.interface
+    faults: list[Callable[[float], None]] = [
+        lambda away: soak.fail_speakers(speakers.kill, speakers.start, away),
+        lambda away: soak.fail_microphone(interface.freeze, interface.thaw, away),
+        soak.fail_projector,
+        lambda away: soak.fail_speakers(speakers.freeze, speakers.thaw, away),
+        lambda away: soak.fail_microphone(interface.kill, interface.start, away),
+    ]
+    for number in count():
+        lap, fault = divmod(number, len(faults))
+        if lap and time.monotonic() > until:
+            return
+        faults[fault](OUTAGES[lap % len(OUTAGES)])
+
+
+@contextmanager
+def open_soak(projector: tuple[int, int]) -> Iterator[Soak]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        stage = stack.enter_context(open_hall(folder, projector))
+        stage.rig.offer(interface=(interface := stack.enter_context(open_rig())))
+        stage.switch_projector(on=True)
+        song, rate = soundfile.read(DEMO_TRACK)
+        soundfile.write(folder / "short.flac", song[28 * rate :][: int(PIECE_SECONDS * rate)], rate)
+        soundfile.write(folder / "long.flac", song[18 * rate :], rate)
+        (folder / "room.toml").write_text('checkpoint = "calm"')
+        (folder / "soak.toml").write_text(SHOW.format(seconds=PIECE_SECONDS))
+        line = "show", folder / "soak.toml", "--state", folder
+        probe = [str(Path(__file__).with_name("probe.py"))]
+        yield Soak(folder, stage, interface, stack.enter_context(stage.playing(*line, by=probe)))
+
+
+def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: float) -> bool:
+    painted = soak.playing.said(r"Painted \d+ frames in ([\d.]+) s \(([\d.]+) fps")
+    pause = int(soak.playing.said(r"longest frame took (\d+) ms")[1]) / 1000
+    seconds, changes = float(painted[1]), soak.times_said("Now painting")
+    long_frames = sorted(round(pause * 1000) for pause in soak.probed("pause") if pause)
+    growth = last["MB"] - first["MB"]
+    verdicts = {
+        f"{changes} changes of piece in {seconds:.0f} s, at {painted[2]} fps": (
+            changes * slack >= LEAST_CHANGES_AN_HOUR * seconds / 3600
+        ),
+        f"longest pause {pause * 1000:.0f} ms; those over 150 ms: {long_frames}": (
+            pause <= LONGEST_PAUSE_SECONDS * slack
+        ),
+        f"memory {first['MB']:.0f} MB, then {last['MB']:.0f}": growth < MOST_GROWTH_MB * slack,
+    }
+    for what, times in soak.returns.items():
+        line = (
+            f"{what} back {len(times)} times: median {median(times):.2f} s, most {max(times):.2f}"
+        )
+        verdicts[line] = max(times) <= LATEST_RETURN_SECONDS * slack
+    for name in ("processes", "threads", "open files", "GL objects"):
+        verdicts[f"{name} {first[name]:g}, then {last[name]:g}"] = 0 < last[name] <= first[name]
+    for line, is_met in verdicts.items():
+        print("ok  " if is_met else "FAIL", line)
+    return all(verdicts.values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--projector", type=int, nargs=2, default=(1920, 1080), metavar="SIDE")
+    parser.add_argument("--slack", type=float, default=1, help="widens the limits, on a busy host")
+    options = parser.parse_args()
+    seconds = options.minutes * 60
+    warming, resting = min(seconds / 4, 240), min(seconds / 10, 60)
+    with open_soak(tuple(options.projector)) as soak:
+        began = time.monotonic()
+        time.sleep(warming)
+        first = at_ease(soak, resting)
+        inject(soak, began + seconds - resting)
+        last = at_ease(soak, resting)
+        soak.playing.process.terminate()
+        soak.playing.finish()  # which raises after a crash or a traceback
+        sys.exit(0 if report(soak, first, last, options.slack) else 1)
+
+
+if __name__ == "__main__":
+    main()
