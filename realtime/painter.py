@@ -46,7 +46,9 @@ class Painter(Stateful):
         block = np.asarray(samples)
         if block.dtype.kind != "f":
             raise LandscapeError(f"Samples cannot be {block.dtype}. Give floats from -1 to 1.")
-        if block.ndim not in (1, 2) or (block.ndim == 2 and block.shape[1] > MOST_CHANNELS):
+        if block.ndim not in (1, 2) or (
+            block.ndim == 2 and not 1 <= block.shape[1] <= MOST_CHANNELS
+        ):
             raise LandscapeError(
                 f"Samples cannot have the shape {block.shape}. Give [samples, channels]."
             )

@@ -14,6 +14,7 @@ WINDOW = 2 * HOP
 MEL_BINS = 64
 ZOOM_BINS = 96
 POWER_FLOOR = 1e-9
+OFFSET_BINS = 2  # 0 and 15 Hz: all that a periodic Hann window lets a DC offset reach
 
 BAND_STARTS_HZ = (30, 250, 2500)  # bass, middle, treble
 SILENCE_DB = -120.0
@@ -87,6 +88,7 @@ class Analyser(Stateful):
 
     def _tick(self, window: Floats) -> Tick:
         power = np.abs(np.fft.rfft(window * _HANN)) ** 2
+        power[:OFFSET_BINS] = 0
         return Tick(
             power, self._filters @ power, self._zoom_filters @ power, levels_db(window[-HOP:])
         )

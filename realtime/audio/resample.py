@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,12 @@ from ..errors import LandscapeError
 from ..state import Stateful
 from .mel import RATE
 
+LARGEST_SAMPLE = np.float32(2**16)  # some programs write floats on the scale of 16-bit integers
+JUDGEMENTS_PER_SECOND = 10
+POWER_KEPT = 0.8  # from one judgement to the next, so that the noise between notes decides nothing
+# The sum's power as a share of the channels', which is 1 if they are unrelated.
+CANCELLING, RECOVERED = 0.03, 0.3
+
 
 def check_channels(channels: Sequence[int], available: int, source: str) -> None:
     for channel in channels:
@@ -23,8 +30,8 @@ def check_channels(channels: Sequence[int], available: int, source: str) -> None
 
 
 def finite(samples: Floats) -> Floats:
-    """As float32, with silence for whatever is not a number."""
-    return np.nan_to_num(samples.astype(np.float32), nan=0, posinf=0, neginf=0)
+    """As float32, with silence for whatever is not a number or is too large to be sound."""
+    return np.where(np.abs(samples) <= LARGEST_SAMPLE, samples, 0).astype(np.float32, copy=False)
 
 
 def to_stereo(block: Floats, channels: Sequence[int]) -> Floats:
@@ -34,10 +41,54 @@ def to_stereo(block: Floats, channels: Sequence[int]) -> Floats:
     return np.stack([block[:, side].mean(axis=1) for side in sides], axis=1)
 
 
+class Mixer(Stateful):
+    """Channels to mono: their sum, or the loudest alone while they cancel each other.
+
+    It judges fixed spans of the input, so the result does not depend on the size of the blocks.
+    """
+
+    remembers = ("unjudged", "powers", "solo")
+
+    def __init__(self, rate: int) -> None:
+        self._span = math.ceil(rate / JUDGEMENTS_PER_SECOND)
+        self._start(0)
+
+    def __call__(self, channels: Floats) -> Floats:
+        """[channels, samples] -> [samples]"""
+        if len(channels) != len(self.unjudged):
+            self._start(len(channels))
+        cuts = range(self._span - self.unjudged.shape[1], channels.shape[1], self._span)
+        return np.concatenate([self._mix(part) for part in np.split(channels, cuts, axis=1)])
+
+    def _start(self, count: int) -> None:
+        self.unjudged: Floats = np.zeros((count, 0), np.float32)
+        self.powers: Floats = np.zeros(count + 1)  # of each channel, then of their sum
+        self.solo = -1  # the channel that is heard alone, if any
+
+    def _mix(self, part: Floats) -> Floats:
+        # Halved, not averaged, so that idle channels do not dilute the rest.
+        mono: Floats = part[self.solo] if self.solo >= 0 else reduce(np.add, part) / 2
+        self.unjudged = np.concatenate([self.unjudged, part], axis=1)
+        if self.unjudged.shape[1] == self._span:
+            self._judge(self.unjudged)
+            self.unjudged = self.unjudged[:, :0]
+        return mono
+
+    def _judge(self, span: Floats) -> None:
+        rows = np.vstack([span, span.sum(axis=0)], dtype=np.float64)
+        self.powers = POWER_KEPT * self.powers + rows.var(axis=1)
+        apart, summed = self.powers[:-1], self.powers[-1]
+        if summed >= (CANCELLING if self.solo < 0 else RECOVERED) * apart.sum():
+            self.solo = -1
+        elif self.solo < 0 or apart[self.solo] < apart.max() / 2:  # each swap is heard as a click
+            self.solo = int(apart.argmax())
+
+
 class Downmix(Stateful):
     """Blocks [samples] or [samples, channels] at any rate in, mono at RATE out."""
 
-    remembers = ("tail", "taken", "given")
+    remembers = ("mixer", "tail", "taken", "given")
+    mixer: Mixer
     tail: Floats  # the latest input, from a sample that lines up with an output sample
     taken: int
     given: int
@@ -52,19 +103,10 @@ class Downmix(Stateful):
         self._restart()
 
     def __call__(self, block: Floats, *, last: bool = False) -> Floats:
-        if block.ndim == 2:  # halved, not averaged, so that idle channels do not dilute the rest
-            chosen = block[:, self._columns]
-            block = chosen.sum(axis=1) / min(chosen.shape[1], 2)
-        mono = finite(block)
-        if self._rate == RATE:
-            return mono
-        self.taken += len(mono)
-        kept = self._rate // 4 + (self.taken - self._rate // 4) % self._period
-        self.tail = np.concatenate([self.tail, mono[-kept:]])[-kept:]
-        resampled: Floats = np.concatenate([self._owed, self._stream.resample_chunk(mono, last)])
-        fresh, self._repeated = resampled[self._repeated :], max(self._repeated - len(resampled), 0)
-        self._owed = self._owed[:0]
-        self.given += len(fresh)
+        rows = block.T[self._columns] if block.ndim == 2 else block[None]
+        chosen = finite(np.ascontiguousarray(rows))
+        mono = chosen[0] if len(chosen) == 1 else self.mixer(chosen)
+        fresh = mono if self._rate == RATE else self._resample(mono, last)
         if last:
             self._restart()
         return fresh
@@ -79,7 +121,18 @@ class Downmix(Stateful):
         self._owed = self._stream.resample_chunk(self.tail)
         self._repeated = self.given - (self.taken - len(self.tail)) * RATE // self._rate
 
+    def _resample(self, mono: Floats, last: bool) -> Floats:
+        self.taken += len(mono)
+        kept = self._rate // 4 + (self.taken - self._rate // 4) % self._period
+        self.tail = np.concatenate([self.tail, mono[-kept:]])[-kept:]
+        resampled: Floats = np.concatenate([self._owed, self._stream.resample_chunk(mono, last)])
+        fresh, self._repeated = resampled[self._repeated :], max(self._repeated - len(resampled), 0)
+        self._owed = self._owed[:0]
+        self.given += len(fresh)
+        return fresh
+
     def _restart(self) -> None:
+        self.mixer = Mixer(self._rate)
         # The lowest filtered quality holds back 11 ms on average, half of what the others do.
         self._stream = soxr.ResampleStream(self._rate, RATE, 1, quality="LQ")
         self.tail = self._owed = np.zeros(0, np.float32)

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from inner_landscapes import Settings
+from inner_landscapes.audio.file import SoundFile
+from inner_landscapes.audio.listener import Listener
 from inner_landscapes.audio.mel import RATE
-from support import at_level, drums, hiss, hum, listen, tone
+from support import at_level, drums, hiss, hum, listen, tone, write_sound
 from videos import clicks
 
 
@@ -66,12 +68,19 @@ def test_a_low_input_meets_the_network_at_the_level_it_was_trained_on(profile, b
     assert np.abs(series(full, "loudness") - series(low, "loudness")).mean() < 0.08
 
 
-def test_quieter_music_after_long_hiss_gets_a_full_response_within_three_seconds(profile, beat):
-    room = hiss(60, -70)
-    heard = listen(profile, np.concatenate([beat, room, beat * 10**-1.5 + room[: len(beat)]]))
-    assert series(heard[13 * 30 : 70 * 30], "resting").all()
-    first, second = (series(heard[(at + 3) * 30 : (at + 6) * 30], "loudness") for at in (0, 70))
-    assert second.mean() == pytest.approx(first.mean(), rel=0.2)
+def test_quieter_music_after_ten_minutes_of_hiss_gets_a_full_response_in_three_seconds(
+    profile, beat
+):
+    listener, settings, room = Listener(profile), Settings(), hiss(60, -70)
+
+    def hear(sound, frames):
+        return [listener.hear(part, settings) for part in np.split(sound, frames)]
+
+    first = series(hear(beat, 300), "loudness")
+    waiting = hear(np.tile(room, 10), 600)  # the gate holds for 2 s, so none of it would be missed
+    second = series(hear(beat * 10**-1.5 + room[: len(beat)], 300), "loudness")
+    assert series(waiting[3:], "resting").all()
+    assert second[90:180].mean() == pytest.approx(first[90:180].mean(), rel=0.2)
 
 
 def test_a_fader_pulled_down_is_made_up_for_but_a_songs_own_hush_is_not(profile, beat):
@@ -123,3 +132,35 @@ def test_the_silence_between_lone_clicks_is_not_taken_for_loud(joy):
     heard = listen(joy.checkpoint.profile, clicks(12, RATE))[-120:]
     loudness = [music.loudness for music in heard]
     assert np.median(loudness) < 0.1 < 0.9 < max(loudness)
+
+
+def with_spikes(sound, values):
+    spoiled = sound.copy()
+    spoiled[2000::7001] = np.resize(values, spoiled[2000::7001].shape[::-1]).T
+    return spoiled
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda stereo: stereo + 0.5,
+        lambda stereo: np.clip(stereo * 6, -1, 1),
+        lambda stereo: with_spikes(stereo, [np.nan, np.inf, -np.inf, 3e38, -1e9]),
+        lambda stereo: stereo * [1, np.nan],
+        lambda stereo: stereo * 32_768,
+        lambda stereo: stereo * [1, -1],
+        lambda stereo: stereo * [1, -1] + [0.3, 0.2],
+    ],
+    ids=["offset", "clipped", "spikes", "NaN side", "16-bit scale", "cancelling", "both"],
+)
+def test_a_spoiled_sound_drives_both_styles_as_the_clean_one_does(profile, beat, tmp_path, spoil):
+    def heard(stereo):
+        sound = SoundFile(write_sound(tmp_path / "song.wav", stereo, 2 * RATE))
+        return listen(profile, np.concatenate(list(sound.mono())))[75:]
+
+    stereo = np.tile(beat[: 5 * RATE].repeat(2)[:, None] * 2, 2)
+    clean, spoiled = heard(stereo), heard(spoil(stereo))
+    for name in ("loudness", "intensity"):  # which move the brush and the classic walkers
+        wanted, found = series(clean, name), series(spoiled, name)
+        assert np.abs(found - wanted).mean() < 0.05
+        assert np.corrcoef(found, wanted)[0, 1] > 0.9

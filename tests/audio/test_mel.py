@@ -29,7 +29,16 @@ def test_frames_match_librosas(joy, demo, name, bins):
         htk=True,
         norm=None,
     )
-    np.testing.assert_allclose(ours, theirs.T, rtol=1e-3)  # the filters are stored as float16
+    # The filters are stored as float16, and the lowest does without the bin that DC reaches.
+    np.testing.assert_allclose(ours[:, 1:], theirs.T[:, 1:], rtol=1e-3)
+
+
+def test_a_dc_offset_changes_no_frame(joy, demo):
+    sound = demo[28 * RATE : 29 * RATE].astype(float)
+    clean, offset = (analyse(joy.checkpoint.profile, [sound + dc])[1:] for dc in (0, 0.5))
+    for name in ("mel", "zoom_mel", "levels_db"):
+        wanted = [getattr(tick, name) for tick in clean]
+        np.testing.assert_allclose([getattr(tick, name) for tick in offset], wanted, rtol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(5))
