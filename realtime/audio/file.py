@@ -1,8 +1,9 @@
 """A sound file, or a video's soundtrack, decoded as it is needed."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import chain, groupby
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import av
@@ -17,6 +18,7 @@ from .resample import Downmix, check_channels, finite, to_stereo
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
 SURROUND_CHANNELS = 8
 GAP_SECONDS = (0.1, 600)  # a shorter one is jitter, and a longer one a clock that was reset
+OGG_LINK_START = b"OggS\x00\x02"  # a page with the flag for the beginning of a stream
 
 
 class SoundFile:
@@ -28,7 +30,7 @@ class SoundFile:
             path = DEMO_TRACK
         check_readable(path, "sound")
         self.path = path
-        with self._open() as container:
+        with self._blamed(), self._open() as container:
             if not container.streams.audio:
                 raise LandscapeError(f"{path} has no sound in it. Name a song or a video with one.")
             first = next(container.decode(audio=0), None)
@@ -57,23 +59,43 @@ class SoundFile:
         return (to_stereo(block, self._channels) for block in blocks)
 
     def _blocks(self, layout: av.AudioLayout, rate: int, start_seconds: float) -> Iterator[Floats]:
-        with self._open() as container:
-            if start_seconds:
-                container.seek(round(start_seconds * av.time_base) + (container.start_time or 0))
+        with self._blamed(), closing(self._packets(start_seconds)) as packets:
             # Files that were joined end to end can change their rate or channels on the way.
-            for _, frames in groupby(_frames(container), _format_of):
+            for _, frames in groupby(_frames(packets), _format_of):
                 resampler = av.AudioResampler("flt", layout, rate)
                 for frame in chain(frames, [None]):
                     for block in resampler.resample(frame):
                         samples = block.to_ndarray().astype(np.float32, copy=False)
                         yield finite(samples.reshape(-1, layout.nb_channels))
 
+    def _packets(self, start_seconds: float) -> Generator["av.Packet[av.AudioStream]", None, None]:
+        """FFmpeg stops where a chained Ogg changes its channels, so it is opened again there."""
+        at_byte = 0
+        while at_byte >= 0:
+            with self._open(at_byte) as container:
+                if start_seconds and not at_byte:
+                    start = round(start_seconds * av.time_base) + (container.start_time or 0)
+                    container.seek(start)
+                try:
+                    for packet in container.demux(container.streams.audio[0]):
+                        at_byte = max(at_byte, packet.pos or 0)
+                        yield packet
+                    return
+                except av.error.PatchWelcomeError:
+                    if container.format.name != "ogg":
+                        raise
+            with self.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+                at_byte = data.find(OGG_LINK_START, at_byte + 1)
+
+    def _open(self, at_byte: int = 0) -> InputContainer:
+        # An absolute path, or FFmpeg would take a name with a colon for a protocol.
+        name, options = str(self.path.absolute()), {"skip_initial_bytes": str(at_byte)}
+        return av.open(name, container_options=options, metadata_errors="replace")
+
     @contextmanager
-    def _open(self) -> Iterator[InputContainer]:
+    def _blamed(self) -> Iterator[None]:
         try:
-            # An absolute path, or FFmpeg would take a name with a colon for a protocol.
-            with av.open(str(self.path.absolute()), metadata_errors="replace") as container:
-                yield container
+            yield
         except (av.FFmpegError, ValueError) as error:
             cause = getattr(error, "strerror", error)
             raise LandscapeError(
@@ -86,10 +108,10 @@ def _format_of(frame: av.AudioFrame) -> tuple[str, str, int]:
     return frame.format.name, frame.layout.name, frame.sample_rate
 
 
-def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+def _frames(packets: Iterable["av.Packet[av.AudioStream]"]) -> Iterator[av.AudioFrame]:
     """Decoded frames, with silence where a video's soundtrack drops out."""
     due = None
-    for packet in container.demux(container.streams.audio[0]):
+    for packet in packets:
         try:
             frames = packet.decode()
         except av.InvalidDataError:  # players skip a bad packet, such as a cut-off file's last

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import numpy as np
@@ -6,8 +7,8 @@ import pytest
 from inner_landscapes import LandscapeError
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.audio.mel import RATE, Analyser
-from inner_landscapes.audio.resample import Tape
-from support import tone, write_sound
+from inner_landscapes.audio.resample import Downmix, Tape
+from support import drums, hiss, tone, write_sound
 
 
 def heard(path, channels=()):
@@ -47,6 +48,23 @@ def test_common_formats_decode_under_an_awkward_name(tmp_path, suffix):
     assert sound.std() == pytest.approx(0.1, rel=0.1)
 
 
+@pytest.mark.parametrize("name", ["video.mp4", "cover.mp3"])
+def test_the_sound_is_found_beside_a_video_or_a_cover(tmp_path, name):
+    source = write_sound(tmp_path / "tone.wav", tone(440, 2))
+    inputs = ["-f", "lavfi", "-i", "color=s=32x32:r=1:d=1", "-i", source]
+    subprocess.run(["ffmpeg", "-v", "error", *inputs, tmp_path / name], check=True)
+    assert heard(tmp_path / name).std() == pytest.approx(0.1, rel=0.1)
+
+
+@pytest.mark.parametrize(("share", "cause"), [(0, "is empty"), (0.5, "Use a whole")])
+def test_an_empty_file_or_an_m4a_without_its_end_names_the_cause(tmp_path, share, cause):
+    source, path = write_sound(tmp_path / "tone.wav", tone(440, 2)), tmp_path / "cut.m4a"
+    subprocess.run(["ffmpeg", "-v", "error", "-i", source, path], check=True)
+    os.truncate(path, int(path.stat().st_size * share))
+    with pytest.raises(LandscapeError, match=cause):
+        SoundFile(path)
+
+
 def test_a_cut_off_file_plays_as_far_as_it_goes(tmp_path):
     whole = DEMO_TRACK.read_bytes()
     (tmp_path / "cut.ogg").write_bytes(whole[: len(whole) // 2])
@@ -81,6 +99,35 @@ def test_files_joined_end_to_end_play_through_a_change_of_format(tmp_path):
         joined += subprocess.check_output(line)
     (tmp_path / "joined.mp3").write_bytes(joined)
     assert len(heard(tmp_path / "joined.mp3")) / RATE == pytest.approx(4, abs=0.2)
+
+
+@pytest.mark.parametrize("codec", ["libvorbis", "libopus"])
+def test_a_chained_ogg_plays_through_its_joins(tmp_path, codec):
+    with (tmp_path / "chained.ogg").open("wb") as chained:
+        for hz, channels in [(300, "2"), (600, "1"), (900, "2")]:
+            link = ["-f", "lavfi", "-i", f"sine={hz}:d=1", "-ac", channels, "-c:a", codec]
+            chained.write(
+                subprocess.check_output(["ffmpeg", "-v", "error", *link, "-f", "ogg", "-"])
+            )
+    links = np.array_split(heard(tmp_path / "chained.ogg"), 3)
+    pitches = [np.abs(np.fft.rfft(link)).argmax() for link in links]
+    assert pitches == pytest.approx([300, 600, 900], rel=0.02)
+
+
+def test_ordinary_stereo_is_summed_through_a_moment_out_of_phase():
+    left, right = drums(4), hiss(4, -20)
+    right[2 * RATE : 5 * RATE // 2] = -left[2 * RATE : 5 * RATE // 2]
+    stereo = np.stack([left, right], axis=1).astype(np.float32)
+    np.testing.assert_array_equal(Downmix(RATE)(stereo), stereo.sum(axis=1) / 2)
+
+
+def test_one_channel_is_followed_through_rests_for_as_long_as_they_cancel():
+    hits, noise = drums(8, per_second=0.5), hiss(8, -70)
+    stereo = np.stack([hits, noise - hits], axis=1).astype(np.float32)
+    stereo[6 * RATE :, 1] *= -0.5
+    mono = Downmix(RATE)(stereo)
+    assert np.abs(np.abs(mono) - np.abs(hits))[RATE // 10 : 6 * RATE].max() < 0.002
+    np.testing.assert_array_equal(mono[7 * RATE :], stereo[7 * RATE :].sum(axis=1) / 2)
 
 
 def test_a_gap_in_a_soundtrack_is_silence_and_keeps_its_time(tmp_path):
