@@ -8,6 +8,8 @@ from .arrays import Floats
 
 Pair = tuple[float, float]
 
+LONGEST_SIDE = 16_384  # the maps are half this at most, and so fit wherever the largest canvas does
+
 
 @dataclass(frozen=True)
 class View:
@@ -54,6 +56,6 @@ def pixel_centres(width: int, height: int) -> Floats:
 
 
 def size_for(area: float, aspect: float) -> tuple[int, int]:
-    """A width and height of about this area and shape, each at least 2."""
-    height = min(max(int((area / aspect) ** 0.5), 2), int(area) // 2)
-    return max(int(area / height), 2), height
+    """A width and height of about this area and shape, each from 2 to LONGEST_SIDE."""
+    height = min(max(int((area / aspect) ** 0.5), 2), int(area) // 2, LONGEST_SIDE)
+    return min(max(int(area / height), 2), LONGEST_SIDE), height
