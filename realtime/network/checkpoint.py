@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,37 +10,53 @@ from typing import Annotated, Any, Literal
 import numpy as np
 import safetensors.numpy
 import torch
-from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+from numpy.typing import DTypeLike, NDArray
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 
 from ..arrays import Floats, Pixels
-from ..audio.mel import HOP, RATE, WINDOW
+from ..audio.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
 from ..audio.profile import SongProfile
 from ..errors import LandscapeError
 from ..files import check_readable, replacing
 from ..settings import Share
-from ..view import pixel_centres
+from ..view import LONGEST_SIDE, pixel_centres
 from .colours import colours_at
 from .maps import Maps
 from .model import ColourNetwork, Shape
+from .picture import MOST_PIXELS_A_SIDE
 
 FORMAT = 1
 HEADER_KEY = "inner_landscapes"  # one key, since safetensors writes several in any order
+MOST_MEGABYTES = 64
+MOST_MAP_PIXELS = 500_000
+SMALLEST_CROP = 0.1
+# Each array's shape and type, and the least and the most that it may hold.
+PROFILE_ARRAYS = {
+    "filters": ((MEL_BINS, WINDOW // 2 + 1), np.float16, 0, 1),
+    "zoom_filters": ((ZOOM_BINS, WINDOW // 2 + 1), np.float16, 0, 1),
+    "mel_bounds": ((2,), np.float64, -100, 100),
+    "zoom_mel_bounds": ((2,), np.float64, -100, 100),
+    "zoom_signal_bounds": ((2,), np.float64, 0, 1),
+    "zoom_thresholds": ((2,), np.float64, 0, 1),
+    "levels_db": ((3, 4), np.float64, -200, 200),
+    "typical_mel": ((MEL_BINS,), np.float64, 0, 1),
+}
 
-Crop = Annotated[float, Field(gt=0, le=1)]
+Crop = Annotated[float, Field(ge=SMALLEST_CROP, le=1)]
+Aspect = Annotated[float, Field(ge=1 / MOST_PIXELS_A_SIDE, le=MOST_PIXELS_A_SIDE)]
 Arrays = dict[str, NDArray[Any]]
 
 
 class Header(BaseModel):
     """Everything in a checkpoint that is not an array."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     recipe: Literal["grid", "classic"]
     shape: Shape
     analyser: tuple[int, int, int] = (RATE, WINDOW, HOP)
-    picture_aspect: PositiveFloat
+    picture_aspect: Aspect
     crops: tuple[Crop, Crop, Crop]  # the view's side at each zoom level
     focus: tuple[Share, Share]  # where the classic recipe's learned zoom closes
     grade_strength: float
@@ -86,6 +102,9 @@ def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:
 
 def load_checkpoint(path: Path) -> Checkpoint:
     check_readable(path, "checkpoint")
+    # safetensors refuses arrays that outrun their file, so this bounds them all.
+    if path.stat().st_size > MOST_MEGABYTES * 10**6:
+        raise _past_limit(path, f"it is over {MOST_MEGABYTES} MB")
     try:
         with safe_open(path, "numpy") as file:
             stored = json.loads((file.metadata() or {})[HEADER_KEY])
@@ -97,26 +116,83 @@ def load_checkpoint(path: Path) -> Checkpoint:
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if stored["sha256"] != _digest(stored["header"], arrays):
             raise ValueError("the checksum does not match")
-        return _assemble(Header.model_validate(stored["header"]), arrays)
-    except (SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        # The checksum covers no shape or type, and whoever writes a file can work it out.
+        header = _header(stored["header"], path)
+        network, maps = _network(header.shape, arrays), _maps(arrays, path)
+        return Checkpoint(header, network, _profile(arrays), maps, arrays["losses"])
+    # An array of a type that NumPy lacks, such as float8, raises AttributeError.
+    except (
+        SafetensorError,
+        AttributeError,
+        KeyError,
+        TypeError,
+        ValueError,
+        RuntimeError,
+    ) as error:
         raise LandscapeError(
             f"{path} is damaged or is not a checkpoint. Copy it again, or train a new one."
         ) from error
 
 
-def _assemble(header: Header, arrays: Arrays) -> Checkpoint:
+def _past_limit(path: Path, cause: str) -> LandscapeError:
+    return LandscapeError(f"{path} is past a checkpoint's limits: {cause}. Train a new one.")
+
+
+def _header(stored: object, path: Path) -> Header:
+    try:
+        header = Header.model_validate(stored)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        limits = fault.get("ctx", {})
+        if most := limits.get("le", limits.get("max_length")):
+            name = ".".join(map(str, fault["loc"]))
+            raise _past_limit(path, f"{name} is over {most:,.0f}") from None
+        raise
     if header.analyser != (RATE, WINDOW, HOP):
         raise ValueError("the analyser is not that of this format")
+    return header
+
+
+def _network(shape: Shape, arrays: Arrays) -> ColourNetwork:
+    if not shape.coordinate_features:
+        raise ValueError("the network takes no place")
     # Built without memory, so that it takes the file's arrays and no size that it only declares.
     with torch.device("meta"):
-        network = ColourNetwork(header.shape)
-    weights = {
-        name: torch.from_numpy(arrays[f"network.{name}"]).float() for name in network.state_dict()
-    }
+        network = ColourNetwork(shape)
+    most = float(np.finfo(np.float16).max)
+    weights = network.state_dict()
+    for name, blank in weights.items():
+        values = _checked(arrays[f"network.{name}"], blank.shape, np.float32, -most, most)
+        weights[name] = torch.from_numpy(values)
     network.load_state_dict(weights, assign=True)
-    profile = SongProfile(*(arrays[f"profile.{field.name}"] for field in fields(SongProfile)))
-    maps = Maps(*(arrays[f"maps.{field.name}"] for field in fields(Maps)))
-    return Checkpoint(header, network, profile, maps, arrays["losses"])
+    return network
+
+
+def _profile(arrays: Arrays) -> SongProfile:
+    rules = PROFILE_ARRAYS.items()
+    return SongProfile(**{name: _checked(arrays[f"profile.{name}"], *rule) for name, rule in rules})
+
+
+def _maps(arrays: Arrays, path: Path) -> Maps:
+    height, width, _ = arrays["maps.regions"].shape
+    if height * width > MOST_MAP_PIXELS or max(height, width) > LONGEST_SIDE:
+        raise _past_limit(
+            path, f"its maps are over {MOST_MAP_PIXELS:,} pixels, or {LONGEST_SIDE:,} a side"
+        )
+    stored = arrays["maps.regions"], arrays["maps.flow"]
+    return Maps(*(_checked(pixels, (height, width, 4), np.uint8, 0, 255) for pixels in stored))
+
+
+def _checked(
+    array: NDArray[Any], shape: tuple[int, ...], kept_as: DTypeLike, least: float, most: float
+) -> NDArray[Any]:
+    if array.shape != shape or array.dtype.kind != np.dtype(kept_as).kind:
+        raise ValueError("an array has the wrong shape or type")
+    # Compared as float32 or wider, in which NumPy is many times quicker than in float16.
+    values = array.astype(np.promote_types(array.dtype, np.float32), copy=False)
+    if not least <= values.min() <= values.max() <= most:
+        raise ValueError("an array holds values out of range")
+    return values.astype(kept_as, copy=False)
 
 
 def _digest(header: object, arrays: Arrays) -> str:

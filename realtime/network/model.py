@@ -5,13 +5,20 @@ from itertools import pairwise
 from typing import Annotated
 
 import torch
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 from torch.nn.functional import grid_sample
 
 from ..audio.mel import MEL_BINS
 
 MEL_SCALE = 2.0  # a normalised frame strays only about 0.1 from the song's typical one
+MOST_FREQUENCIES = 32
+HIGHEST_FREQUENCY = 4096
+
+Features = Annotated[int, Field(ge=1, le=64)]
+Side = Annotated[int, Field(ge=1, le=1_000_000)]
+Grid = tuple[Features, Side, Side]  # height, then width
+Frequency = Annotated[int, Field(ge=1, le=HIGHEST_FREQUENCY)]
 
 
 class Shape(BaseModel):
@@ -19,9 +26,9 @@ class Shape(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    grids: tuple[tuple[PositiveInt, PositiveInt, PositiveInt], ...] = ()  # features, height, width
-    frequencies: tuple[PositiveInt, ...] = ()
-    hidden: PositiveInt
+    grids: Annotated[tuple[Grid, ...], Field(max_length=8)] = ()
+    frequencies: Annotated[tuple[Frequency, ...], Field(max_length=MOST_FREQUENCIES)] = ()
+    hidden: Annotated[int, Field(ge=1, le=1024)]
     layers: Annotated[int, Field(ge=1, le=16)]
 
     @property

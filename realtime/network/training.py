@@ -16,10 +16,10 @@ from ..errors import LandscapeError, check_range
 from ..piece import SEEDS
 from ..progress import Progress, unwatched
 from ..view import Pair, size_for
-from .checkpoint import Checkpoint, Header
+from .checkpoint import SMALLEST_CROP, Checkpoint, Header
 from .grade import band_spread
 from .maps import make_maps
-from .model import ColourNetwork, Shape
+from .model import HIGHEST_FREQUENCY, MOST_FREQUENCIES, ColourNetwork, Shape
 from .targets import Targets, colour_loss
 
 CROPS = (1.0, 406 / 512, 300 / 512)
@@ -62,8 +62,11 @@ class Recipe:
         check_range("The grade", self.grade_strength, (0, 3))
         check_range("The number of steps", 1 if self.steps is None else self.steps, (1, 10**6))
         check_range("The seed", self.seed, SEEDS)
+        check_range("The number of frequencies", len(self.frequencies), (1, MOST_FREQUENCIES))
+        for frequency in self.frequencies:
+            check_range("A frequency", frequency, (1, HIGHEST_FREQUENCY))
         for crop in self.crops:
-            check_range("A crop", crop, (0.1, 1))
+            check_range("A crop", crop, (SMALLEST_CROP, 1))
         for share in self.focus:
             check_range("A part of the focus", share, (0, 1))
 
@@ -128,7 +131,8 @@ def _header(image: Image.Image, song: StudiedSong, recipe: Recipe) -> Header:
         focus=recipe.focus,
         grade_strength=recipe.grade_strength if recipe.name == "grid" else 0.0,
         grade_spread=(bass, middle, treble),
-        credits=recipe.credits,
+        # A command line can hold bytes that are no text, which JSON readers refuse.
+        credits=recipe.credits.encode(errors="backslashreplace").decode(),
     )
 
 

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import safetensors.numpy
 import torch
 
-from inner_landscapes import LandscapeError, load_piece
+from inner_landscapes import LandscapeError, Recipe, load_piece
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS, bundled
 from inner_landscapes.network.checkpoint import load_checkpoint, save_checkpoint
+from inner_landscapes.network.maps import Maps
 
 JOY = BUNDLED_CHECKPOINTS / "joy.safetensors"
 
@@ -48,3 +51,43 @@ def test_a_later_format_asks_for_an_upgrade(tmp_path):
     (tmp_path / "later.safetensors").write_bytes(later)
     with pytest.raises(LandscapeError, match=r"format 2.*Upgrade"):
         load_checkpoint(tmp_path / "later.safetensors")
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.safetensors").open("wb") as file:
+        file.truncate(64_000_001)
+    with pytest.raises(LandscapeError, match="over 64 MB"):
+        load_checkpoint(tmp_path / "huge.safetensors")
+
+
+@pytest.mark.parametrize(
+    ("shape", "cause"),
+    [
+        ({"hidden": 10**9}, "hidden is over 1,024"),
+        ({"layers": 17}, "layers is over 16"),
+        ({"grids": ((4, 10**9, 2),)}, "is over 1,000,000"),
+        ({"grids": ((4, 2, 2),) * 9}, "grids is over 8"),
+        ({"frequencies": (1,) * 33}, "frequencies is over 32"),
+        ({"grids": ((4, 28, 36), (4, 113, 144), (2, 10**6, 10**6))}, "damaged"),
+    ],
+)
+def test_a_network_that_is_only_declared_is_never_built(joy, tmp_path, shape, cause):
+    header = joy.checkpoint.header
+    header = header.model_copy(update={"shape": header.shape.model_copy(update=shape)})
+    save_checkpoint(replace(joy.checkpoint, header=header), tmp_path / "vast.safetensors")
+    with pytest.raises(LandscapeError, match=cause):
+        load_checkpoint(tmp_path / "vast.safetensors")
+
+
+@pytest.mark.parametrize("size", [(1, 16_385), (708, 708)])
+def test_maps_past_the_limit_are_refused(joy, tmp_path, size):
+    pixels = np.zeros((*size, 4), np.uint8)
+    save_checkpoint(replace(joy.checkpoint, maps=Maps(pixels, pixels)), tmp_path / "a.safetensors")
+    with pytest.raises(LandscapeError, match="maps are over"):
+        load_checkpoint(tmp_path / "a.safetensors")
+
+
+@pytest.mark.parametrize("frequencies", [(), (0,), (4097,), (1,) * 33])
+def test_no_recipe_trains_what_could_not_be_loaded(frequencies):
+    with pytest.raises(LandscapeError, match="frequenc"):
+        Recipe("classic", frequencies=frequencies)
