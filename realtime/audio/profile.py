@@ -1,9 +1,11 @@
 """What a training song teaches the analyser: its normalisation, levels and zoom thresholds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..errors import LandscapeError
@@ -13,6 +15,9 @@ from .zoom import THRESHOLD_PERCENTILES, ZoomLevel, ZoomSignal
 LEVEL_PERCENTILES = (12, 55, 92)  # quiet, usual, loud
 AUDIBLE_DB = -80.0
 SHORTEST_SECONDS = 2
+PASSAGE_TICKS = 10 * TICKS_PER_SECOND  # longer than zoom's average and its hold
+MOST_PASSAGES = 60
+LOUDNESS = MEL_BINS + ZOOM_BINS  # its place in a tick's row: after both frames, before the bands
 
 
 @dataclass(frozen=True)
@@ -46,15 +51,16 @@ def study(blocks: Iterable[Floats], name: str, like: SongProfile | None = None) 
     filters = like.filters if like else filter_bank(MEL_BINS)
     zoom_filters = like.zoom_filters if like else filter_bank(ZOOM_BINS)
     analyser = Analyser(filters, zoom_filters)
-    rows = [
+    rows = _excerpts(
         np.concatenate([tick.mel, tick.zoom_mel, tick.levels_db], dtype=np.float32)
         for block in blocks
         for tick in analyser.feed(block)
-    ]
-    if len(rows) < SHORTEST_SECONDS * TICKS_PER_SECOND:
+    )
+    is_mute = len(rows) and not _audible(rows).any()  # then a longer copy would be no remedy
+    if len(rows) < SHORTEST_SECONDS * TICKS_PER_SECOND and not is_mute:
         raise LandscapeError(f"{name} is too short to train on. Use {SHORTEST_SECONDS} s or more.")
-    mel, zoom_mel, levels = np.split(np.array(rows), [MEL_BINS, MEL_BINS + ZOOM_BINS], axis=1)
-    audible = levels[:, 0] > AUDIBLE_DB
+    mel, zoom_mel, levels = np.split(rows, [MEL_BINS, LOUDNESS], axis=1)
+    audible = _audible(rows)
     if audible.sum() < TICKS_PER_SECOND:
         raise LandscapeError(f"{name} is silent. Train on a recording with music in it.")
 
@@ -76,6 +82,32 @@ def study(blocks: Iterable[Floats], name: str, like: SongProfile | None = None) 
         typical_mel=np.median(mels, axis=0),
     )
     return StudiedSong(profile, mels, np.array([zoom.update(value) for value in signal])[audible])
+
+
+def _excerpts(rows: Iterator[Floats]) -> Floats:
+    """All of a song's rows, or of a long one's, passages spread evenly over its audible parts."""
+    kept: list[Floats] = []
+    silence: list[Floats] = []
+    stride, seen, is_long = 1, 0, False
+    while len(passage := np.array(list(islice(rows, PASSAGE_TICKS)))):
+        if not _audible(passage).any():
+            silence = silence or [passage]
+            if is_long:
+                continue
+        if seen % stride == 0:
+            kept.append(passage)
+        seen += 1
+        if len(kept) > MOST_PASSAGES and not is_long:
+            kept = [passage for passage in kept if _audible(passage).any()]
+            seen, is_long = len(kept), True
+        if len(kept) > MOST_PASSAGES:
+            kept, stride = kept[::2], 2 * stride
+    # One silent passage stays, since it sets the low bounds, as it would in a short song.
+    return np.concatenate(silence + kept if is_long else kept or [passage])
+
+
+def _audible(rows: Floats) -> NDArray[np.bool]:
+    return rows[:, LOUDNESS] > AUDIBLE_DB
 
 
 def _bounds(values: Floats) -> Floats:

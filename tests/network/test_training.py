@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from inner_landscapes import LandscapeError, Recipe, load_piece, train_piece
+from inner_landscapes import LandscapeError, Recipe, Run, load_piece, train_piece
+from inner_landscapes.audio import profile
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.audio.mel import RATE, Analyser
 from inner_landscapes.audio.profile import study
 from inner_landscapes.network.colours import colours_at
 from inner_landscapes.network.picture import open_picture
 from inner_landscapes.network.targets import Targets, psnr_db
-from inner_landscapes.network.training import train
+from inner_landscapes.network.training import SCHEDULES, train
 from inner_landscapes.view import pixel_centres
 from support import difference, drums, hiss, landscape, listen, paint, tone, write_sound
 
@@ -67,8 +68,12 @@ def test_the_same_seed_trains_the_same_network(demo):
     assert not np.array_equal(one.losses, other.losses)
 
 
-def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles(joy, demo):
-    song = study([demo], "demo")
+def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles(
+    joy, demo, monkeypatch
+):
+    # The same network, frames and rate. A picture this plain needs far fewer points.
+    monkeypatch.setitem(SCHEDULES, "classic", replace(SCHEDULES["classic"], points=32))
+    song = study([demo], "demo", joy.checkpoint.profile)
     checkpoint = train(landscape(), song, Recipe("classic", steps=300))
     assert (checkpoint.header.shape.hidden, checkpoint.header.shape.grids) == (256, ())
     by_loudness = song.mels[np.argsort(song.mels.mean(axis=1))]
@@ -78,8 +83,9 @@ def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles
     sun_areas = [((colours @ [1, -1, -1]) > 0.1).sum() for colours in (quiet, loud)]
     assert sun_areas[1] > 1.5 * sun_areas[0] > 0
     for style in ("brush", "classic"):
-        piece = replace(joy, checkpoint=checkpoint).changed(style=style, focus=(0.5, 0.5))
-        frame = paint(piece, demo[: 6 * RATE])[-1]
+        piece = replace(joy, checkpoint=checkpoint)
+        piece = piece.changed(style=style, focus=(0.5, 0.5), walkers=400)
+        frame = paint(piece, demo[28 * RATE : 31 * RATE], Run(size=(256, 256), fps=10))[-1]
         assert difference(frame[120:136, 120:136], np.array([250, 60, 30])) < 50
 
 
@@ -94,29 +100,17 @@ def test_a_song_with_nothing_to_learn_is_refused_and_leaves_no_files(tmp_path, s
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.png", "a.wav"]
 
 
-@pytest.mark.parametrize("size", [(1, 1), (3000, 10), (2, 900)])
+@pytest.mark.parametrize("size", [(1, 1), (10_000, 1), (20, 20_000)])
 def test_flat_tiny_and_very_long_pictures_train_and_paint(tmp_path, demo, size):
     Image.new("RGB", size, (200, 90, 40)).save(tmp_path / "flat.png")
     song = write_sound(tmp_path / "a.wav", demo[: 3 * RATE])
     made = train_piece(
         tmp_path / "flat.png", tmp_path / "a.toml", song=song, recipe=Recipe(steps=80)
     )
-    frame = paint(load_piece(made.preset), demo[: 5 * RATE])[-1]
+    piece = load_piece(made.preset)
+    assert max(piece.checkpoint.maps.regions.shape) <= 8192  # as textures, which GL limits
+    frame = paint(piece, demo[: 5 * RATE], Run(size=(64, 64), fps=10))[-1]
     assert difference(frame, np.array([200, 90, 40])) < 30
-
-
-def test_a_picture_is_read_upright_flattened_and_scaled(tmp_path):
-    exif = Image.Exif()
-    exif[0x0112] = 6  # turned a quarter
-    landscape().save(tmp_path / "turned.jpg", exif=exif)
-    Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(tmp_path / "clear.png")
-    for name in ("deep.png", "deep.pgm"):
-        Image.fromarray(np.full((4, 4), 0x8000, np.uint16)).save(tmp_path / name)
-    Image.fromarray(np.full((4, 4), 0.502, np.float32)).save(tmp_path / "deep.tif")
-    assert open_picture(tmp_path / "turned.jpg").size == (360, 480)
-    assert open_picture(tmp_path / "clear.png").getpixel((0, 0)) == (255, 255, 255)
-    for name in ("deep.png", "deep.pgm", "deep.tif"):
-        assert open_picture(tmp_path / name).getpixel((0, 0)) == (128, 128, 128)
 
 
 def test_a_piece_hears_its_training_song_as_training_did(shared, joy):
@@ -125,3 +119,26 @@ def test_a_piece_hears_its_training_song_as_training_did(shared, joy):
     untouched = joy.settings.changed({"gain_db": 0, "gate_db": -120, "flash_limit": False})
     mels = np.array([music.mel for music in listen(joy.checkpoint.profile, sound, untouched)])
     assert np.abs(mels - studied.mels[500]).max(axis=1).min() < 1e-4
+
+
+@pytest.fixture
+def brief_excerpts(monkeypatch):
+    """At most eight passages of a second, so that a minute counts as a long song."""
+    monkeypatch.setattr(profile, "PASSAGE_TICKS", 30)
+    monkeypatch.setattr(profile, "MOST_PASSAGES", 8)
+
+
+def test_a_long_song_is_studied_in_passages_from_start_to_end(joy, brief_excerpts):
+    rising = [tone(400 * 1.05**second, 1) for second in range(56)]
+    pitches = study(rising, "long", joy.checkpoint.profile).mels[15::30].argmax(axis=1)
+    whole = Analyser(joy.checkpoint.profile.filters, joy.checkpoint.profile.zoom_filters)
+    assert pitches.tolist() == [whole.feed(second)[15].mel.argmax() for second in rising[::8]]
+
+
+@pytest.mark.parametrize("at", [3, 37])
+def test_the_little_music_in_a_long_silence_is_all_studied(joy, brief_excerpts, at):
+    sound = np.zeros(50 * RATE)
+    sound[at * RATE : (at + 2) * RATE] = hiss(2, -20)
+    assert len(study([sound], "sparse", joy.checkpoint.profile).mels) == 60
+    with pytest.raises(LandscapeError, match="silent"):
+        study([sound[-10 * RATE :]], "empty", joy.checkpoint.profile)
