@@ -8,6 +8,7 @@ import torch
 from inner_landscapes import load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.paint.context import HeadlessContext
+from rig import open_rig
 from stage import open_stage
 from support import ROOT, Heard, landscape
 
@@ -22,6 +23,7 @@ def one_thread():
 def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "states"))
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path.parent))
 
 
@@ -58,6 +60,17 @@ def gl():
 @pytest.fixture
 def log():
     return Heard()
+
+
+@pytest.fixture
+def rig(monkeypatch):
+    """A sound server for this process's own devices: its microphone hears its speakers."""
+    if not shutil.which("pulseaudio"):
+        pytest.skip("needs pulseaudio")
+    with open_rig() as opened:
+        for name, value in opened.env.items():
+            monkeypatch.setenv(name, value)
+        yield opened
 
 
 @pytest.fixture

@@ -15,6 +15,9 @@ SCRIPT = Path(__file__).with_name("with-audio-rig")
 class Rig:
     env: dict[str, str]
 
+    def run(self, *line: str) -> str:
+        return subprocess.check_output(line, env=self.env, text=True)
+
     def kill(self) -> None:
         self._signal(signal.SIGKILL)
 

@@ -1,6 +1,7 @@
 """Sound decoded a few seconds ahead on a thread, so that a slow drive never interrupts it."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import count
@@ -13,7 +14,7 @@ from .resample import Tape
 from .source import Sound
 
 PART_SECONDS = 0.1
-PARTS = 50
+FIRST_PARTS, PARTS = 30, 50
 CLOSE_SECONDS = 1.0  # a drive that has gone may never answer
 
 
@@ -43,7 +44,7 @@ def laps_of(
 
 
 class ReadAhead:
-    """Iterating it waits for each part, and ends early when it is closed."""
+    """Iterating it waits for a store of parts, then for each, and ends early when it is closed."""
 
     def __init__(self, parts: Iterator[Sound]) -> None:
         self._parts: Queue[Sound | None] = Queue(PARTS)
@@ -52,6 +53,8 @@ class ReadAhead:
         self._decoder.start()
 
     def __iter__(self) -> Iterator[Sound]:
+        while self._decoder.is_alive() and self._parts.qsize() < FIRST_PARTS:
+            time.sleep(PART_SECONDS / 10)
         while not self._is_closed:
             with suppress(Empty):
                 if (part := self._parts.get(timeout=PART_SECONDS)) is None:

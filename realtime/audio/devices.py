@@ -52,6 +52,8 @@ def choose(offered: list[Device], name: str | None, direction: Direction) -> Dev
     if matches and all(device.name.startswith(matches[0].name) for device in matches):
         return matches[0]
     wanted = f"default sound {direction}" if name is None else f"sound {direction} named '{name}'"
+    if not offered:
+        raise LandscapeError(f"There is no {wanted}. Connect one, or start the sound server.")
     raise not_one(name, wanted, [device.name for device in matches], names)
 
 

@@ -110,7 +110,7 @@ def _run(
         stack.enter_context(screen_awake(journal))
         engine = live.warm_engine(window, desk.cue(), run)
         if saved:
-            engine.resume(saved.pixels(run.size))
+            engine.canvas.write(saved.pixels(run.size))
         del saved, place  # or they would be kept for weeks
 
         def watch(status: live.Status) -> None:

@@ -19,6 +19,7 @@ SLIPS = {
     r'".*\\': BACKSLASH,
     r"[\u2018\u2019\u201c\u201d]": "It has curly quotes. Type straight ones.",
     r"[\u00a0\u200b\ufeff]": "It has an invisible character. Type the line again.",
+    r"^\s*```": "Delete the lines of backticks.",
     r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in small letters.",
     r"=\s*-?(\d+,\d|\.\d)": "Write numbers like 0.5, and lists like [1, 2].",
     r"^\s*\w+\s*:": "Put = between a key and its value.",
@@ -41,7 +42,7 @@ class TomlFile:
             raise LandscapeError(f"{path} is not valid TOML: {self._explained(error)}") from None
         except (ValueError, RecursionError):
             raise LandscapeError(f"{path} holds a value too large to read. Mend it.") from None
-        if (version := self.values.pop("format", newest_format)) != newest_format:
+        if str(version := self.values.pop("format", newest_format)) != str(newest_format):
             is_later = isinstance(version, int) and version > newest_format
             remedy = "Upgrade Inner Landscapes" if is_later else f"Write format = {newest_format}"
             raise LandscapeError(

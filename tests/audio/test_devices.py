@@ -3,7 +3,7 @@
 import pytest
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.audio.devices import Device, choose
+from inner_landscapes.audio.devices import Device, Wanted, choose
 
 NAMES = ["Built-in Mic", "Scarlett 18i20 US", "USB Camera", "Scarlett 18i20 USB (WASAPI)", "USB"]
 OFFERED = [Device(index, name, 2, 48_000, index == 0) for index, name in enumerate(NAMES)]
@@ -22,3 +22,18 @@ def test_an_unknown_name_lists_the_devices_and_opens_none():
 def test_an_ambiguous_name_is_refused():
     with pytest.raises(LandscapeError, match="could be"):
         choose(OFFERED, "ca", "input")
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Scarlett 2i2 USB: Audio (hw:1,0)", "Scarlett 2i2 USB: Audio (hw:2,0)"),
+        ("Microphone (USB Audio CODEC)", "Microphone (2- USB Audio CODEC)"),
+    ],
+)
+def test_a_device_that_was_open_is_known_in_another_socket_and_nothing_takes_its_place(was, now):
+    wanted = Wanted("input", None, was=was)
+    offered = [*OFFERED, Device(9, now, 2, 48_000, False)]
+    assert wanted.among(offered).index == choose(offered, was, "input").index == 9
+    with pytest.raises(LandscapeError, match="not connected"):
+        wanted.among(OFFERED)

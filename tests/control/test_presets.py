@@ -32,6 +32,11 @@ def test_a_byte_order_mark_and_windows_line_ends_change_nothing(tmp_path):
     assert preset(tmp_path, '\ufeffcheckpoint = "joy"\r\nzoom = 2\r\n').settings == Settings(zoom=2)
 
 
+def test_capitals_and_windows_paths_are_understood(tmp_path):
+    found = preset(tmp_path, "checkpoint = 'art\\a.safetensors'\nstyle = 'Classic'\nformat = '1'")
+    assert (found.checkpoint, found.settings.style) == (tmp_path / "art/a.safetensors", "classic")
+
+
 def test_a_written_preset_keeps_text_as_text_and_its_comments_are_the_defaults(tmp_path):
     about = 'a "b"\nzoom = 3 \\'
     text = preset_text("it's.safetensors", about, {"focus": (0.2, 0.3)})
@@ -49,6 +54,10 @@ def test_a_written_preset_keeps_text_as_text_and_its_comments_are_the_defaults(t
         ('checkpoint = "joy"\nenergy = nan', "energy cannot be nan"),
         ('checkpoint = "joy"\nfocus = [0.5]', "2 numbers from 0 to 1"),
         ('checkpoint = "joy"\nformat = 2', "format 2"),
+        ('chekpoint = "joy"', "Did you mean 'checkpoint'"),
+        ('```toml\ncheckpoint = "joy"\n```', "line 1.*backticks"),
+        ('checkpoint = "art\\new.safetensors"', "backslash"),
+        ('checkpoint = "joy"\nenergy = 1\nenergy = 2', "line 3.*twice"),
         ("energy = 1", "names no checkpoint"),
         ('checkpoint = "joy"'.encode("utf-16"), "not UTF-8"),
     ],

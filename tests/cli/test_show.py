@@ -1,0 +1,157 @@
+"""`show` and `doctor` as users run them, in a real window with a real sound server."""
+
+import json
+import os
+import re
+import signal
+import socket
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+import soundfile
+from PIL import Image
+
+from inner_landscapes.audio.file import DEMO_TRACK
+from inner_landscapes.control.presets import BUNDLED_PRESETS
+from stage import eventually, running
+from support import command, difference, tone, write_sound
+
+SMALL = "--state", "state", "--windowed", "--size", "160x160"
+
+
+def status():
+    return json.loads(Path("state/status.json").read_text())
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
+def write_show(top, *entries, path="show.toml"):
+    tables = "".join("[[pieces]]\n" + entry.replace("; ", "\n") + "\n" for entry in entries)
+    Path(path).write_text(f"{top}\n{tables}", encoding="utf-8")
+    return path
+
+
+def test_the_example_runs_as_it_is_and_its_keys_work(stage):
+    with stage.playing("show", BUNDLED_PRESETS / "shows/gallery.toml", "--fps", 10) as show:
+        eventually(lambda: stage.painted_box() == (0, 0, 1280, 1200))
+        stage.press("Left")
+        show.said("Now painting grief")
+        stage.press("3")
+        show.said("Now painting nostalgia")
+        stage.press("Escape")
+        show.finish()
+    folder = Path(show.find(r"status are in (.*)\.\n")[1])
+    assert {path.name for path in folder.iterdir()} == {"canvas.png", "show.log", "status.json"}
+
+
+def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage):
+    folder = Path("Heß 音楽: 100% 'a'")
+    folder.mkdir()
+    write_sound(folder / "Água 1.wav", tone(440, 1, 48_000), 48_000)
+    (folder / "cut.mp3").write_bytes(b"ID3")
+    names = {"joy": "Água 1.wav", "grief": "cut.mp3", "calm": "Água 1.wav"}
+    entries = [f'piece = "{piece}"; sound = "{song}"' for piece, song in names.items()]
+    path = write_show("volume = 0.5", *entries, path=folder / "show.toml")
+    record = ["parec", "--format=float32le", "--channels=1", "--rate=48000", "--file-format=wav"]
+    with (
+        running(*record, "--latency-msec=50", "heard.wav", env=stage.env),
+        stage.playing("show", path, *SMALL) as show,
+    ):
+        show.said("(?s)Now painting calm.*Now painting joy.*Now painting calm")
+        show.process.terminate()
+        show.finish()
+    heard = np.trim_zeros(soundfile.read("heard.wav")[0])
+    levels = heard[: len(heard) // 480 * 480].reshape(-1, 480).std(axis=1)
+    for join in (100, 200):  # only these are judged, since a busy machine may starve the server
+        np.testing.assert_allclose(levels[join - 3 : join + 3], 0.05, rtol=0.1)
+    assert Path("state/show.log").read_text(encoding="utf-8").count("cut.mp3 cannot be read") == 1
+
+
+def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdog(stage):
+    def told():
+        words = []
+        with suppress(BlockingIOError):
+            while True:
+                words.append(systemd.recv(100).decode())
+        return words
+
+    path = write_show('input = "desk"\nlock_keys = true', 'piece = "joy"; duration = 600')
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as systemd:
+        systemd.bind(f"\0{Path.cwd()}")
+        stage.env["NOTIFY_SOCKET"] = f"@{Path.cwd()}"
+        with (
+            stage.playing("show", path, *SMALL) as show,
+            running("paplay", DEMO_TRACK, env=stage.env),
+        ):
+            eventually(lambda: status()["state"] == "deaf" and stage.painted_box())
+            assert "no sound input named 'desk'" in status()["trouble"]["microphone"]
+            assert {"READY=1", "WATCHDOG=1"} <= set(told())
+            stage.press("Escape", "q", "space")
+            stage.rig.offer(desk=stage.rig)
+            eventually(lambda: (status()["state"], status()["trouble"]) == ("painting", {}))
+            os.kill(stage.x_pid, signal.SIGSTOP)
+            try:
+                eventually(lambda: told() is not None and status()["state"] == "frozen")
+                time.sleep(1.2)
+                assert "WATCHDOG=1" not in told()
+            finally:
+                os.kill(stage.x_pid, signal.SIGCONT)
+            eventually(lambda: "WATCHDOG=1" in told())
+            eventually(lambda: told() is not None and status()["state"] == "painting")
+            stage.press("ctrl+shift+q")
+            show.finish()
+        assert ("STOPPING=1" in told(), status()["state"]) == (True, "stopped")
+
+
+def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost(stage):
+    write_sound("first.wav", tone(440, 1))
+    entries = 'piece = "joy"; sound = "first.wav"', 'piece = "calm"; sound = "demo"'
+    path = write_show("", *entries)
+    with stage.playing("show", path, *SMALL) as show:
+        eventually(Path("state/canvas.png").exists)
+        family = psutil.Process(show.process.pid).children()
+        show.process.kill()
+    eventually(lambda: not any(map(is_alive, family)))
+    saved = np.asarray(Image.open("state/canvas.png"))
+    Path("first.wav").unlink()
+    Path("state/.unfinished-x").mkdir()
+    done = command("show", path, *SMALL, "--duration", 0, env=stage.env)
+    assert done.returncode == 0
+    assert re.search(r"Resuming calm at [2-9] s", done.stdout)
+    assert "no sound at first.wav. Check the path. It is skipped." in done.stderr
+    assert difference(np.asarray(Image.open("state/canvas.png")), saved) < 3 < 50 < saved.mean()
+    assert not Path("state/.unfinished-x").exists()
+
+
+def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_fault(stage):
+    entries = 'piece = "joy"; sound = "gone.mp3"', 'piece = "gone.jpg"; duration = 5'
+    path = write_show("", 'piece = "calm"; sound = "demo"', *entries)
+    refused, checked = command("show", path, *SMALL), command("show", path, "--check")
+    assert (refused.returncode, checked.returncode) == (1, 1)
+    assert refused.stderr == "show.toml, line 6: There is no sound at gone.mp3. Check the path.\n"
+    assert "gone.mp3" in Path("state/show.log").read_text()
+    assert re.fullmatch(r".*line 6.*gone\.mp3.*\n.*line 9.*gone\.jpg.*\n", checked.stderr)
+
+
+def test_doctor_reports_each_part_that_works(stage):
+    with running("paplay", DEMO_TRACK, env=stage.env):
+        report = command("doctor", env=stage.env).stdout
+    for part in ("OpenGL .*llvmpipe", "Microphone .*peaking", "Speakers", "Encoder"):
+        assert re.search(f"^ok +{part}", report, re.M)
+    assert re.search(r"1280x1200(?s:.*)Speed +\d+ fps in loud music", report)
+
+
+def test_doctor_says_what_to_do_about_each_failure(stage):
+    stage.rig.kill()
+    done = command("doctor", env=stage.env | {"MESA_GL_VERSION_OVERRIDE": "2.1"})
+    failures = dict(re.findall(r"^FAIL (\w+) +(.*)", done.stdout, re.M))
+    assert (done.returncode, done.stderr) == (1, "")
+    assert set(failures) == {"OpenGL", "Screen", "Microphone", "Speakers", "Speed"}
+    assert "Update the graphics driver" in failures["OpenGL"]
+    assert "sound server" in failures["Speakers"]

@@ -1,0 +1,75 @@
+"""What a show writes down: its place, its canvas and its log."""
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+
+from inner_landscapes.engine import Engine
+from inner_landscapes.paint.canvas import Canvas
+from inner_landscapes.show.bookmark import Bookmark
+from inner_landscapes.show.conductor import Place
+from inner_landscapes.show.journal import Journal
+from inner_landscapes.show.programme import Programme
+from support import SMALL
+
+
+def text_of(*pieces):
+    return "".join(f'[[pieces]]\npiece = "{piece}"\nsound = "demo"\n' for piece in pieces)
+
+
+@pytest.fixture
+def kept(gl, joy, show_of, log, tmp_path):
+    """A bookmark 12 s into the second round's calm, and the canvas that it was given."""
+    show, engine = show_of(text_of("joy", "calm")), Engine(gl, joy.checkpoint, SMALL)
+    engine.underpaint(joy.settings)
+    bookmark = Bookmark(tmp_path / "canvas.png", show, log)
+    bookmark.save_now(engine.canvas, Place(Programme(show, log).turn_from(3), 12))
+    return bookmark, engine.canvas.read()
+
+
+def test_the_canvas_comes_back_as_it_was_or_cropped_to_a_new_shape(kept, gl):
+    bookmark, pixels = kept
+    canvas = Canvas(gl, SMALL.size)
+    canvas.write(bookmark.read().pixels(SMALL.size))
+    np.testing.assert_array_equal(canvas.read(), pixels)
+    assert bookmark.read().pixels((320, 180)).shape == (180, 320, 4)
+
+
+def test_the_place_follows_its_piece_through_an_edit(kept, show_of, log):
+    def place(*pieces):
+        return kept[0].read().place_in(Programme(show_of(text_of(*pieces)), log))
+
+    assert place("joy", "calm") == (3, 12)
+    assert place("grief", "joy", "calm") == (5, 12)
+    assert place("joy", "grief") == (0, 0)
+
+
+def test_a_damaged_bookmark_costs_only_the_place(kept, log, tmp_path):
+    whole = (tmp_path / "canvas.png").read_bytes()
+    for damaged in (b"", whole[:5000], whole.replace(b'"turn"', b'"tarn"'), bytes(len(whole))):
+        (tmp_path / "canvas.png").write_bytes(damaged)
+        assert kept[0].read() is None
+    assert len(log.warnings) == 4
+
+
+def test_a_format_1_bookmark_opens(show_of, log, tmp_path):
+    info = PngImagePlugin.PngInfo()
+    mark = """{"format":1,"show":"","entry":"['calm.toml', 'demo.ogg']","turn":1,"seconds":2.5}"""
+    info.add_text("inner_landscapes", mark)
+    Image.new("RGBA", (16, 16)).save(tmp_path / "canvas.png", pnginfo=info)
+    show = show_of(text_of("joy", "calm"))
+    saved = Bookmark(tmp_path / "canvas.png", show, log).read()
+    assert saved.place_in(Programme(show, log)) == (1, 2.5)
+
+
+def test_the_log_keeps_to_five_files_and_names_stay_on_one_line(log, tmp_path):
+    journal = Journal(tmp_path / "show.log", log)
+    for _ in range(800):
+        journal.say("x" * 10_000)
+        journal.flush()
+    journal.warn("100%s \x1b[2J\nERROR \udcff.png")
+    journal.close()
+    sizes = [path.stat().st_size for path in tmp_path.glob("show.log*")]
+    assert (len(sizes), max(sizes) <= 1_000_000) == (5, True)
+    last = (tmp_path / "show.log").read_text().splitlines()[-1]
+    assert last.endswith(r"WARNING 100%s \x1b[2J\nERROR \udcff.png")

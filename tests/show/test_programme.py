@@ -1,0 +1,147 @@
+import shutil
+from collections import deque
+from datetime import datetime
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+
+from inner_landscapes import LandscapeError
+from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
+from inner_landscapes.show import conductor as conductor_module
+from inner_landscapes.show.conductor import Conductor, Place
+from inner_landscapes.show.programme import Programme
+from stage import eventually
+from support import write_sound
+
+RATE = 48_000
+
+
+@pytest.fixture
+def programme_of(show_of, log):
+    def make(*entries, top=""):
+        tables = "".join("[[pieces]]\n" + entry.replace("; ", "\n") + "\n" for entry in entries)
+        return Programme(show_of(f"{top}\n{tables}"), log)
+
+    return make
+
+
+@pytest.fixture
+def ramp(tmp_path):
+    """A song of 1.25 s in which no two samples are alike."""
+    sound = np.linspace(0.1, 0.9, 60_000, dtype=np.float32)
+    write_sound(tmp_path / "ramp.wav", sound, RATE)
+    return sound
+
+
+def played(programme, parts, start_seconds=0):
+    """The left speaker's sound, and each turn's time and piece."""
+    upcoming = deque()
+    stream = programme.parts(programme.turn_from(0), start_seconds, upcoming)
+    sound = np.concatenate([part.stereo[:, 0] for part in islice(stream, parts)])
+    return sound, [(round(at, 3), turn.loaded.piece.name) for at, turn in upcoming]
+
+
+def test_songs_follow_one_another_and_loop_without_losing_a_sample(programme_of, ramp):
+    programme = programme_of(
+        'piece = "joy"; sound = "ramp.wav"', 'piece = "calm"; sound = "ramp.wav"; volume = 0.5'
+    )
+    sound, turns = played(programme, 39)
+    np.testing.assert_array_equal(sound, np.concatenate([ramp, ramp / 2, ramp]))
+    assert turns == [(0, "joy"), (1.25, "calm"), (2.5, "joy")]
+
+
+def test_a_duration_repeats_a_song_and_cuts_it_without_a_click(programme_of, ramp):
+    programme = programme_of(
+        'piece = "joy"; sound = "ramp.wav"; duration = 2', 'piece = "calm"; duration = 1'
+    )
+    sound, turns = played(programme, 32)
+    np.testing.assert_array_equal(sound[:90_000], np.tile(ramp, 2)[:90_000])
+    assert np.abs(np.diff(sound[90_000 : 3 * RATE])).max() < 0.001
+    assert not sound[2 * RATE : 3 * RATE].any()
+    assert turns == [(0, "joy"), (2, "calm"), (3, "joy")]
+
+
+def test_it_can_begin_part_way_through_a_song(programme_of, ramp):
+    sound, turns = played(programme_of('piece = "joy"; sound = "ramp.wav"'), 5, start_seconds=1)
+    assert sound[0] == pytest.approx(ramp[RATE], abs=0.02)
+    assert turns[1][0] == pytest.approx(0.25, abs=0.03)
+
+
+def test_a_song_of_a_moment_still_lasts_a_second(programme_of, tmp_path):
+    write_sound(tmp_path / "blip.wav", np.ones(480) / 2, RATE)
+    _, turns = played(programme_of('piece = "joy"; sound = "blip.wav"'), 5)
+    assert [at for at, _ in turns] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("count", [2, 3, 7])
+def test_a_shuffle_plays_each_once_a_round_and_none_twice_running(programme_of, count):
+    programme = programme_of(*['piece = "joy"; sound = "demo"'] * count, top='order = "shuffle"')
+    order = [programme.index_of(number) for number in range(-count, 50 * count)]
+    rounds = {tuple(order[at : at + count]) for at in range(0, len(order), count)}
+    assert all(sorted(each) == list(range(count)) for each in rounds)
+    assert all(one != other for one, other in pairwise(order))
+    assert len(rounds) > 3 or count == 2
+
+
+def test_a_broken_piece_is_skipped_logged_once_and_back_when_mended(programme_of, log, tmp_path):
+    (tmp_path / "bad.toml").write_text('checkpoint = "bad.safetensors"')
+    (tmp_path / "bad.safetensors").write_text("half a download")
+    programme = programme_of('piece = "joy"; duration = 1', 'piece = "bad.toml"; duration = 1')
+    assert played(programme, 25)[1] == [(0, "joy"), (1, "joy"), (2, "joy")]
+    (warning,) = log.warnings
+    assert "show.toml, line 6" in warning
+    assert warning.endswith("train a new one. It is skipped.")
+    shutil.copy(BUNDLED_CHECKPOINTS / "calm.safetensors", tmp_path / "bad.safetensors")
+    assert (played(programme, 15)[1], programme.faults) == ([(0, "joy"), (1, "bad")], {})
+
+
+def test_it_waits_in_silence_while_every_file_is_away(programme_of, ramp, tmp_path):
+    programme = programme_of('piece = "joy"; sound = "ramp.wav"')
+    stream = programme.parts(programme.turn_from(0), 0, deque())
+    assert all(part.stereo.all() for part in islice(stream, 13))
+    (tmp_path / "ramp.wav").rename(tmp_path / "away")
+    assert not any(part.stereo.any() for part in islice(stream, 100))
+    (tmp_path / "away").rename(tmp_path / "ramp.wav")
+    np.testing.assert_array_equal(next(stream).stereo[:, 0], ramp[:4800])
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ('piece = "jyo"; sound = "demo"', "line 3: .*Did you mean 'joy'"),
+        ('piece = "joy"; sound = "Ramp.WAV"', "no sound at .*Did you mean 'ramp.wav'"),
+    ],
+)
+def test_a_name_that_leads_nowhere_gets_a_suggestion(programme_of, ramp, entry, cause):
+    with pytest.raises(LandscapeError, match=cause):
+        programme_of(entry).check_names()
+
+
+def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(programme_of, rig, log, monkeypatch):
+    class Clock:
+        hour = 17
+
+        @classmethod
+        def now(cls):
+            return datetime(2027, 1, 4, cls.hour)
+
+    def is_playing():
+        conductor.poll(obeyed.__setitem__)
+        return conductor.read().peak > 0
+
+    monkeypatch.setattr(conductor_module, "datetime", Clock)
+    programme = programme_of('piece = "joy"; sound = "demo"', top='hours = "10:00-18:00"')
+    conductor, obeyed = Conductor(programme, Place(programme.turn_from(0), 20), log), {}
+    try:
+        conductor.start()
+        eventually(is_playing)
+        Clock.hour = 18
+        eventually(lambda: not is_playing() and obeyed == {"blackout": 1, "freeze": 1})
+        eventually(lambda: not rig.run("pactl", "list", "short", "sink-inputs"))
+        closed_at = conductor.place.seconds
+        Clock.hour = 10
+        eventually(lambda: is_playing() and obeyed == {"blackout": 0, "freeze": 0})
+        assert 20 < closed_at < conductor.place.seconds < closed_at + 5
+    finally:
+        conductor.close()
