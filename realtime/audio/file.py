@@ -13,7 +13,8 @@ from av.container import InputContainer
 from ..arrays import Floats
 from ..errors import LandscapeError
 from ..files import check_readable
-from .resample import Downmix, check_channels, finite, to_stereo
+from .devices import check_channels
+from .resample import Downmix, finite, to_stereo
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
 SURROUND_CHANNELS = 8
@@ -62,7 +63,8 @@ class SoundFile:
         with self._blamed(), closing(self._packets(start_seconds)) as packets:
             # Files that were joined end to end can change their rate or channels on the way.
             for _, frames in groupby(_frames(packets), _format_of):
-                resampler = av.AudioResampler("flt", layout, rate)
+                # More threads would linger until the garbage collector found them.
+                resampler = av.AudioResampler("flt", layout, rate, threads=1)
                 for frame in chain(frames, [None]):
                     for block in resampler.resample(frame):
                         samples = block.to_ndarray().astype(np.float32, copy=False)

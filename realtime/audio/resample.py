@@ -10,7 +10,6 @@ import soxr
 from numpy.typing import NDArray
 
 from ..arrays import Floats
-from ..errors import LandscapeError
 from ..state import Stateful
 from .mel import RATE
 
@@ -19,14 +18,6 @@ JUDGEMENTS_PER_SECOND = 10
 POWER_KEPT = 0.8  # from one judgement to the next, so that the noise between notes decides nothing
 # The sum's power as a share of the channels', which is 1 if they are unrelated.
 CANCELLING, RECOVERED = 0.03, 0.3
-
-
-def check_channels(channels: Sequence[int], available: int, source: str) -> None:
-    for channel in channels:
-        if not 1 <= channel <= available:
-            raise LandscapeError(
-                f"{source} has no channel {channel}. Choose from 1 to {available}."
-            )
 
 
 def finite(samples: Floats) -> Floats:

@@ -12,6 +12,7 @@ from ..audio.file import DEMO_TRACK, SoundFile
 from ..audio.profile import StudiedSong, study
 from ..errors import LandscapeError, suggestion
 from ..files import check_readable, check_spares, check_writable, staging
+from ..log import printable
 from ..network.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ..network.picture import open_picture
 from ..network.sheet import contact_sheet
@@ -77,6 +78,8 @@ def train_piece(
     picture, preset, song, recipe = Path(picture), Path(preset), Path(song), recipe or Recipe()
     if not is_preset(preset):
         raise LandscapeError(f"{preset} is not a preset's name. End it in .toml.")
+    if printable(preset.name) != preset.name:
+        raise LandscapeError(f"{preset} has a name that TOML cannot hold. Choose a plainer one.")
     for path in _files_of(preset):
         check_spares(path, picture, song)
         check_writable(path, force=force)
