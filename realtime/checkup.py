@@ -48,7 +48,7 @@ def screen(log: Log) -> str:
         return ", ".join(f"{m.name} at {m.size[0]}x{m.size[1]}" for m in present)
 
 
-def microphone(name: str | None, log: Log) -> str:
+def microphone(name: str, log: Log) -> str:
     with closing(Microphone(name, (), log)) as source:
         source.read()
         sounds = []
@@ -56,8 +56,8 @@ def microphone(name: str | None, log: Log) -> str:
             time.sleep(LISTEN_SECONDS / 10)
             sounds.append(source.read())
     if not (peak := max(sound.peak for sound in sounds)):
-        log.warn(f"'{source.name}' gives no sound at all. {DEAF_REMEDY}")
-        return f"'{source.name}' opens at {source.rate} Hz"
+        log.warn(DEAF_REMEDY)
+        return f"'{source.name}' opens, but gives no sound at all"
     return f"'{source.name}' at {source.rate} Hz, peaking at {20 * math.log10(peak):.0f} dB"
 
 

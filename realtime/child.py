@@ -1,5 +1,6 @@
 """Work in a process of its own, where it cannot hold the GIL or take the picture down with it."""
 
+import atexit
 import multiprocessing
 import os
 import signal
@@ -33,13 +34,23 @@ class Child:
 
     def __init__(self, job: str, *arguments: object, priority: Priority = Priority.LOW) -> None:
         self.pipe, theirs = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(target=_run, args=(job, theirs, priority, arguments))
+        self.process = PROCESSES.Process(
+            target=_run, name=priority.name, args=(job, theirs, priority, arguments)
+        )
         with theirs, _deaf_to_signals():
             self.process.start()
 
     def end(self) -> None:
         self.process.kill()
         self.process.join()
+
+
+@atexit.register
+def _end_children() -> None:
+    """After a second Ctrl-C cuts the tidying short, multiprocessing would wait for ever."""
+    for process in multiprocessing.active_children():
+        if process.name in (Priority.URGENT.name, Priority.HUMBLE.name):
+            process.kill()
 
 
 @contextmanager

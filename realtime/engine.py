@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Pixels
 from .audio.listener import Listener, Music
 from .network.checkpoint import Checkpoint
 from .network.colours import colours_at
@@ -16,6 +16,7 @@ from .settings import Settings
 from .state import Stateful
 from .view import View
 
+COVERED = 0.9
 UNDERPAINTING = ((1.0, 0.8), (1.5, 0.35), (2.5, 0.1))  # seconds, and the loudness that they imitate
 
 
@@ -78,6 +79,13 @@ class Engine(Stateful):
         self.canvas.clear()
         self.brush.start_afresh()
         self.change_left = 0.0
+
+    def resume(self, pixels: Pixels, zoom: float) -> None:
+        """Go on from a canvas as `Canvas.read` gave it, and the zoom that it was painted at."""
+        self.canvas.paint = pixels.astype(np.uint16) * np.uint16(257)
+        self.zoom, self.listener.zoom.level = zoom, round(zoom)
+        if pixels[..., 3].mean() > COVERED * 255:  # or the broad first strokes would bury it
+            self.brush.dosing.opening_coats = 0.0
 
     def underpaint(self, settings: Settings) -> None:
         """Cover the canvas with the picture as it is now framed, so that no frame shows blank."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import time
+from typing import Any
 
 import glfw
 
@@ -11,25 +12,32 @@ from inner_landscapes.cli.main import main
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.canvas import Canvas
 
-KINDS = ("Texture", "Buffer", "Framebuffer", "Renderbuffer", "VertexArray", "Program", "Shader")
-SPARE_NAMES = 100
-COUNT_FRAMES = 60
+SPARE_NAMES = 20
+COUNT_FRAMES = 150
 GAP_SECONDS = 0.3
 LONG_FRAME_SECONDS = 0.15
 
 
 def count_gl_objects(window: Window) -> int:
-    """Asks the driver about every name that it may have given out."""
-    newest = window.gl.texture((1, 1), 1)
-    texture_names = newest.glo + SPARE_NAMES
-    newest.release()
-    count = 0
-    for kind in KINDS:
-        exists = ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)(
-            glfw.get_proc_address(f"glIs{kind}")
-        )
-        count += sum(map(exists, range(1, texture_names if kind == "Texture" else SPARE_NAMES)))
-    return count
+    """Asks the driver about every name up to the next that it would give out."""
+    gl, shader = window.gl, "#version 330\nvoid main() { gl_Position = vec4(0); }"
+    texture, program = gl.texture((1, 1), 1), gl.program(shader)
+    newest: dict[str, Any] = {
+        "Texture": texture,
+        "Buffer": gl.buffer(reserve=4),
+        "Renderbuffer": gl.renderbuffer((1, 1)),
+        "Framebuffer": gl.framebuffer(texture),
+        "Program": program,
+        "VertexArray": gl.vertex_array(program, []),
+    }
+    names = {kind: made.glo + SPARE_NAMES for kind, made in newest.items()}
+    for made in newest.values():
+        made.release()
+    question = ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_uint)
+    return sum(
+        sum(map(question(glfw.get_proc_address(f"glIs{kind}")), range(1, last)))
+        for kind, last in names.items()
+    )
 
 
 def watch() -> None:
@@ -42,6 +50,9 @@ def watch() -> None:
             if time.monotonic() - heard_at > GAP_SECONDS:
                 print(f"probe heard {time.monotonic()}\n", end="", flush=True)
             heard_at = time.monotonic()
+        elif heard_at and time.monotonic() - heard_at > GAP_SECONDS:
+            heard_at = 0.0
+            print(f"probe unheard {time.monotonic()}\n", end="", flush=True)
         return sound
 
     def showing(self: Window, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
@@ -50,7 +61,7 @@ def watch() -> None:
         frames, before, shown_at = frames + 1, shown_at, time.monotonic()
         if frames > 2 and shown_at - before > LONG_FRAME_SECONDS:
             print(f"probe pause {shown_at - before}\n", end="", flush=True)
-        if frames % COUNT_FRAMES == 0:
+        if frames % COUNT_FRAMES == COUNT_FRAMES // 5:
             print(f"probe gl {count_gl_objects(self)}\n", end="", flush=True)
 
     Microphone.read, Window.show = reading, showing  # type: ignore[method-assign]

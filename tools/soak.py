@@ -81,6 +81,7 @@ class Soak:
         with running("paplay", "--latency-msec=50", DEMO_TRACK, env=self.interface.env):
             eventually(lambda: self.probed("heard")[-1] > began)
             time.sleep(1.5)  # if it drops out again at once, it was not back
+            eventually(lambda: self.probed("heard")[-1] > self.probed("unheard")[-1])
             self._note("microphone", self.probed("heard")[-1] - began)
 
     def fail_projector(self, away: float) -> None:
@@ -130,7 +131,8 @@ def sampling(pid: int) -> Iterator[list[dict[str, float]]]:
                 family = [root, *root.children(recursive=True)]
                 samples.append(
                     {
-                        "MB": sum(p.memory_info().rss for p in family) / 1e6,
+                        "MB in all": sum(p.memory_info().rss for p in family) / 1e6,
+                        "MB in the main process": root.memory_info().rss / 1e6,
                         "processes": len(family),
                         "threads": sum(p.num_threads() for p in family),
                         "open files": sum(p.num_fds() for p in family),
@@ -149,7 +151,10 @@ def at_ease(soak: Soak, seconds: float) -> dict[str, float]:
     with sampling(soak.playing.process.pid) as samples:
         time.sleep(seconds)
     held = {name: median(sample[name] for sample in samples) for name in samples[0]}
-    return held | {"GL objects": soak.probed("gl")[-1]}
+    before = soak.stage.screen().astype(np.int16)
+    time.sleep(PIECE_SECONDS)
+    change = float(np.abs(soak.stage.screen() - before).mean())
+    return held | {"GL objects": soak.probed("gl")[-1], "change": change}
 
 
 def inject(soak: Soak, until: float) -> None:
@@ -191,7 +196,6 @@ def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: f
     pause = int(soak.playing.said(r"longest frame took (\d+) ms")[1]) / 1000
     seconds, changes = float(painted[1]), soak.times_said("Now painting")
     long_frames = sorted(round(pause * 1000) for pause in soak.probed("pause") if pause)
-    growth = last["MB"] - first["MB"]
     verdicts = {
         f"{changes} changes of piece in {seconds:.0f} s, at {painted[2]} fps": (
             changes * slack >= LEAST_CHANGES_AN_HOUR * seconds / 3600
@@ -199,8 +203,11 @@ def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: f
         f"longest pause {pause * 1000:.0f} ms; those over 150 ms: {long_frames}": (
             pause <= LONGEST_PAUSE_SECONDS * slack
         ),
-        f"memory {first['MB']:.0f} MB, then {last['MB']:.0f}": growth < MOST_GROWTH_MB * slack,
+        f"the screen changed by {last['change']:.0f} of 255 in the last piece": last["change"] > 5,
     }
+    for name in ("MB in all", "MB in the main process"):
+        line = f"{name} {first[name]:.0f}, then {last[name]:.0f}"
+        verdicts[line] = last[name] - first[name] < MOST_GROWTH_MB * slack
     for what, times in soak.returns.items():
         line = (
             f"{what} back {len(times)} times: median {median(times):.2f} s, most {max(times):.2f}"

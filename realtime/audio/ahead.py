@@ -20,10 +20,13 @@ CLOSE_SECONDS = 1.0  # a drive that has gone may never answer
 
 def _parts_of(song: SoundFile, rate: int, start_seconds: float) -> Iterator[Sound]:
     mono, stereo = Tape(song.mono(start_seconds)), Tape(song.stereo(rate, start_seconds))
-    for seconds in (PART_SECONDS * part for part in count(1)):
+    for part in count(1):
+        seconds = PART_SECONDS * part
         if not len(pairs := stereo.read_to(round(seconds * rate))):
-            return
+            break
         yield Sound(mono.read_to(round(seconds * RATE)), pairs, rate)
+    if not (stereo.position or start_seconds):  # or a loop would spin
+        raise LandscapeError(f"{song.path} has lost its sound. Use a whole copy of it.")
 
 
 def laps_of(

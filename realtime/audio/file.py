@@ -32,14 +32,12 @@ class SoundFile:
         check_readable(path, "sound")
         self.path = path
         with self._blamed(), self._open() as container:
-            if not container.streams.audio:
-                raise LandscapeError(f"{path} has no sound in it. Name a song or a video with one.")
             first = next(container.decode(audio=0), None)
             if first is None:
                 raise LandscapeError(f"{path} ends before any sound. Use a whole copy of it.")
             self.rate = first.sample_rate
             self._layout = first.layout
-            # As the file states it, which is a guess in some formats: for progress bars only.
+            # As the file states it, which is a guess in some formats: not for timing.
             self.stated_seconds = container.duration / av.time_base if container.duration else None
         check_channels(channels, self._layout.nb_channels, str(path))
         self._channels = channels
@@ -92,7 +90,13 @@ class SoundFile:
     def _open(self, at_byte: int = 0) -> InputContainer:
         # An absolute path, or FFmpeg would take a name with a colon for a protocol.
         name, options = str(self.path.absolute()), {"skip_initial_bytes": str(at_byte)}
-        return av.open(name, container_options=options, metadata_errors="replace")
+        container = av.open(name, container_options=options, metadata_errors="replace")
+        if not container.streams.audio:
+            container.close()
+            raise LandscapeError(
+                f"{self.path} has no sound in it. Name a song or a video with one."
+            )
+        return container
 
     @contextmanager
     def _blamed(self) -> Iterator[None]:

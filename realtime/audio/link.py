@@ -12,6 +12,7 @@ from . import portaudio
 from .devices import Device, Direction, Wanted
 
 NO_ANSWER = "The sound system does not answer. Restart the sound server."
+FIRST_TRY_SECONDS = 3.0  # a frozen server must not hold the picture up for longer
 RESTART_SECONDS = 0.25
 JOBS = {"input": "capture", "output": "playback"}
 
@@ -38,26 +39,18 @@ def devices() -> dict[Direction, list[Device]]:
 
 
 class Link:
-    """Making one waits for the first try. If that fails it says nothing, but has its `trouble`."""
-
-    def __init__(self, wanted: Wanted, log: Log) -> None:
+    def __init__(self, wanted: Wanted, log: Log, *, waits: bool) -> None:
+        """Unless it `waits` for the device, that must open at the first try."""
         self.line: Line | None = None
-        self.trouble = ""  # why there is no line
-        self._wanted, self._log = wanted, log
+        self.trouble = f"The sound {wanted.direction} is opening."  # why there is no line
+        self._wanted, self._log, self._waits = wanted, log, waits
         self._child: Child | None = None
         self._starting = threading.Lock()
         self._tried, self._closing = threading.Event(), threading.Event()
         self._keeper = threading.Thread(target=self._keep, daemon=True)
         self._keeper.start()
-        try:
-            self._tried.wait()
-        except KeyboardInterrupt:
-            self.close()
-            raise
-
-    def insist(self) -> None:
-        """Give up, and raise the reason, unless the device is open."""
-        if trouble := self.trouble:
+        self._tried.wait(FIRST_TRY_SECONDS if waits else None)
+        if (trouble := self.trouble) and not waits:
             self.close()
             raise LandscapeError(trouble)
 
@@ -89,7 +82,7 @@ class Link:
             while isinstance(word := child.pipe.recv(), str):
                 self._lose(word)
         if isinstance(word, Device):
-            if self.trouble:
+            if self._tried.is_set():
                 self._log.say(f"The sound {self._wanted.direction} '{word.name}' is back.")
             self._wanted = replace(self._wanted, was=word.name)
             self.line, self.trouble = Line(word, child.pipe), ""
@@ -99,7 +92,8 @@ class Link:
         self._lose(word)
 
     def _lose(self, why: str) -> None:
-        if self.line and not self._closing.is_set():
-            self._log.warn(f"{why} Painting goes on until it is back.")
+        is_news = self.line or (self._waits and not self._tried.is_set())
+        if is_news and not self._closing.is_set():
+            self._log.warn(f"{why} Painting without sound until it is there.")
         self.line, self.trouble = None, why
         self._tried.set()

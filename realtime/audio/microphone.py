@@ -22,15 +22,12 @@ class Microphone:
     """Hands over whatever has arrived, and nothing while the device is away."""
 
     def __init__(
-        self, name: str | None, channels: Sequence[int], log: Log, *, waits: bool = False
+        self, name: str, channels: Sequence[int], log: Log, *, waits: bool = False
     ) -> None:
-        """`channels` count from 1; none means all. Unless it `waits`, the device must be there."""
-        self._link = Link(Wanted("input", name, tuple(channels)), log)
-        if not waits:
-            self._link.insist()
-        elif self._link.trouble:
-            log.warn(f"{self._link.trouble} Painting goes on until it is there.")
-        self.name, self.rate = name or "the microphone", USUAL_RATE
+        """`name` may be part of one, or 'mic'. `channels` count from 1; none means all."""
+        wanted = Wanted("input", None if name.lower() == "mic" else name, tuple(channels))
+        self._link = Link(wanted, log, waits=waits)
+        self.name, self.rate = name, USUAL_RATE
         if line := self._link.line:
             self.name, self.rate = line.device.name, line.device.rate
         self._channels, self._log = channels, log

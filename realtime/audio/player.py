@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from ..log import Log
-from .ahead import PART_SECONDS, ReadAhead, laps_of
+from .ahead import CLOSE_SECONDS, PART_SECONDS, ReadAhead, laps_of
 from .file import SoundFile
 from .portaudio import KEPT_SECONDS
 from .source import Sound
@@ -33,6 +33,7 @@ class Player:
         # Parts that the speakers have been given, each with the time that it ends at.
         self._fed: deque[tuple[Sound, float]] = deque(maxlen=round(KEPT_SECONDS / PART_SECONDS))
         self._held, self._held_to = Sound.silence(0, rate), 0.0  # taken from those, and not yet due
+        self._is_closed = False
         self._feeder = threading.Thread(target=self._feed, daemon=True)
 
     @classmethod
@@ -61,9 +62,12 @@ class Player:
         return replace(sound, peak=float(np.abs(sound.stereo).max(initial=0)))
 
     def close(self) -> None:
+        self._is_closed = True
         self._ahead.close()
         if self.speakers:
             self.speakers.close()
+        if self._feeder.is_alive():
+            self._feeder.join(CLOSE_SECONDS)
 
     def _feed(self) -> None:
         fed_samples = 0
@@ -71,6 +75,8 @@ class Player:
             while (
                 ahead := self._began_at + fed_samples / self.rate - time.monotonic()
             ) > LEAD_SECONDS:
+                if self._is_closed:
+                    return
                 self._wait(min(ahead - LEAD_SECONDS, PART_SECONDS))
             # If the drive or the whole program has stalled, go on from here.
             self._began_at -= min(ahead, 0)

@@ -119,17 +119,17 @@ def _open(
     pipe: Connection, wanted: Wanted, stream_for: Callable[[Device], Any], fuse: _Fuse
 ) -> Any:
     """Sends why each try failed, and at last the device, with the channels that are open."""
-    for _ in range(TRIES):
+    for tried in range(TRIES):
         fuse.seconds_left = OPENING_SECONDS
         try:
+            if tried:  # PortAudio lists devices only as it starts, and there is no public restart
+                _sounddevice()._terminate()
+                _sounddevice()._initialize()
             device = wanted.among(_devices(wanted.direction))
             stream = _started(device, wanted, stream_for)
         except Exception as error:
             pipe.send(describe(error))
             time.sleep(RETRY_SECONDS)
-            # PortAudio lists devices only as it starts, and sounddevice has no public restart.
-            _sounddevice()._terminate()
-            _sounddevice()._initialize()
         else:
             fuse.seconds_left = FIRST_SOUND_SECONDS
             pipe.send(replace(device, channels=stream.channels))

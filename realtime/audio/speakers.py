@@ -12,12 +12,7 @@ from .source import Sound
 
 class Speakers:
     def __init__(self, name: str | None, log: Log, *, waits: bool) -> None:
-        """Unless it `waits`, the device must be there."""
-        self._link = Link(Wanted("output", name), log)
-        if not waits:
-            self._link.insist()
-        elif self._link.trouble:
-            log.warn(f"{self._link.trouble} Painting without sound until it is there.")
+        self._link = Link(Wanted("output", name), log, waits=waits)
         self.name = line.device.name if (line := self._link.line) else name
         self._line: Line | None = None  # the one that has been played to
 

@@ -23,8 +23,8 @@ class _Notes:
 
 def doctor(
     microphone: Annotated[
-        str | None, Option("--input", "-i", metavar="DEVICE", help="Part of an input's name.")
-    ] = None,
+        str, Option("--input", "-i", metavar="DEVICE", help="mic, or part of an input's name.")
+    ] = "mic",
     output: Annotated[
         str | None, Option(metavar="DEVICE", help="Part of an output's name.")
     ] = None,
@@ -36,9 +36,7 @@ def doctor(
     checks: dict[str, Callable[[], str]] = {
         "OpenGL": checkup.opengl,
         "Screen": lambda: checkup.screen(notes),
-        "Microphone": lambda: checkup.microphone(
-            None if microphone == "mic" else microphone, notes
-        ),
+        "Microphone": lambda: checkup.microphone(microphone, notes),
         "Speakers": lambda: checkup.speakers(output, notes),
         "Encoder": checkup.encoder,
         "Speed": lambda: checkup.speed(notes),

@@ -132,8 +132,7 @@ def _open_feed(
         raise LandscapeError("--loop is for playing a file. Name one with --input.")
     if output is not None:  # for songs that are dropped later
         choose(devices()["output"], output, "output")
-    name = None if sound.lower() == "mic" else sound
-    return Feed(Microphone(name, channels, log), is_song=False)
+    return Feed(Microphone(sound, channels, log), is_song=False)
 
 
 def _open_controls(

@@ -1,6 +1,7 @@
 """`show`: run a list of pieces unattended."""
 
 import hashlib
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
@@ -45,19 +46,16 @@ def show(
 ) -> None:
     """Run a list of pieces unattended, for as long as it is left. It resumes where it stopped."""
     from ..show.file import read_show
-    from ..show.journal import Journal
     from .panel import Panel
 
     if check:
         return _check(read_show(path))
     wanted = options.parse_changes(style, changes)
-    check_readable(path, "show")
+    check_readable(path, "show")  # before a folder is made for it
     folder = state or _state_folder(path)
-    folder.mkdir(parents=True, exist_ok=True)
-    clear_unfinished(folder)
     with suppress(KeyboardInterrupt), closing(Panel(LOG_SECONDS)) as panel:
         panel.start()
-        with closing(Journal(folder / "show.log", panel)) as journal, _logging_faults(journal):
+        with _journal_in(folder, panel) as journal:
             read = read_show(path)
             chosen = replace(
                 read,
@@ -88,11 +86,15 @@ def _run(
     from ..record.recorder import Recorder
     from ..show.bookmark import Bookmark
     from ..show.conductor import Conductor
-    from ..show.heartbeat import Heartbeat
+    from ..show.heartbeat import STATUS, Heartbeat
     from ..show.programme import Programme
 
     bookmark, programme = Bookmark(folder / "canvas.png", show, journal), Programme(show, journal)
     saved = bookmark.read()
+    # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
+    # In one that has run before, it is a lost file, and the rest must come back after a power cut.
+    if not bookmark.has_run(saved):
+        programme.check_names()
     place = _first_place(programme, saved, journal)
     projector, shape = projection(show.monitor)
     run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
@@ -100,7 +102,7 @@ def _run(
     with ExitStack() as stack:
         conductor = Conductor(programme, place, journal)
         feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
-        heart = stack.enter_context(closing(Heartbeat(folder / "status.json", conductor, journal)))
+        heart = stack.enter_context(closing(Heartbeat(folder / STATUS, conductor, journal)))
         desk = Desk(conductor, wanted, journal)
         window = Window(run.size, float(run.fps), projector, show.fullscreen, journal)
         window.is_locked = show.lock_keys
@@ -110,14 +112,14 @@ def _run(
         stack.enter_context(screen_awake(journal))
         engine = live.warm_engine(window, desk.cue(), run)
         if saved:
-            engine.canvas.write(saved.pixels(run.size))
+            saved.restore(engine)
         del saved, place  # or they would be kept for weeks
 
         def watch(status: live.Status) -> None:
             panel.watch(status)
             heart.count_frame(status.fps, is_held=status.cue.frozen)
             if conductor.is_open:
-                bookmark.keep(engine.canvas, conductor.place)
+                bookmark.keep(engine, conductor.place)
 
         journal.say(
             f"Painting {conductor.loaded.piece.name} at {run.size[0]}x{run.size[1]}. "
@@ -128,25 +130,21 @@ def _run(
         panel.wants_help = desk.switches["help"].is_on
         stage = live.Stage(window, feed, desk, [conductor], None, recorder, journal, watch)
         pace, music_seconds = live.play(stage, engine, run, duration)
-        bookmark.save_now(engine.canvas, conductor.place)
+        bookmark.save_now(engine, conductor.place)
     say_painted(pace, music_seconds, journal.say)
 
 
 def _first_place(programme: "Programme", saved: "Saved | None", journal: "Journal") -> "Place":
     from ..show.conductor import Place
 
-    # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
-    # In one that has run before, it is a lost file, and the rest must come back after a power cut.
-    if not (saved and saved.is_of(programme.show)):
-        programme.check_names()
     with progress_bar("Training") as progress:
         programme.check(progress)
-    faults = list(programme.faults.values())
+    faults = programme.faults
     number, seconds = saved.place_in(programme) if saved else (0, 0.0)
     if len(faults) == len(programme.show.entries) or not (turn := programme.turn_from(number)):
         raise LandscapeError(f"No piece in the show can play. {programme.faults[0]}")
-    for fault in faults:
-        journal.warn(f"{fault} It is skipped.")
+    for index in faults.keys() & programme.faults.keys():
+        programme.tell_of(index)
     place = Place(turn, seconds if turn.number == number else 0.0)
     if saved:
         journal.say(f"Resuming {turn.loaded.piece.name} at {place.seconds:.0f} s.")
@@ -179,10 +177,20 @@ def _state_folder(path: Path) -> Path:
 
 
 @contextmanager
-def _logging_faults(journal: "Journal") -> Iterator[None]:
-    """After a start at boot, the log is the only place where anyone will look."""
-    try:
-        yield
-    except Exception as error:
-        journal.note("ERROR", describe(error))
-        raise
+def _journal_in(folder: Path, panel: "Panel") -> Iterator["Journal"]:
+    """Every fault reaches the folder: after a start at boot, nobody will look anywhere else."""
+    from ..show.heartbeat import STATUS, write_status
+    from ..show.journal import Journal
+
+    clear_unfinished(folder)
+    write_status(folder / STATUS, {"state": "starting", "trouble": {}})
+    with closing(Journal(folder / "show.log", panel)) as journal:
+        threading.excepthook = lambda fault: journal.warn(f"A thread failed: {fault.exc_value!r}.")
+        try:
+            yield journal
+        except Exception as error:
+            journal.note("ERROR", describe(error))
+            write_status(
+                folder / STATUS, {"state": "stopped", "trouble": {"show": describe(error)}}
+            )
+            raise

@@ -90,10 +90,6 @@ class Canvas(Stateful):
         # Mesa takes six times as long to convert it as this takes to copy and shift it.
         return np.right_shift(self.paint, 8, out=pixels, casting="unsafe")
 
-    def write(self, pixels: Pixels) -> None:
-        """Go on from what `read` gave."""
-        self.paint = pixels.astype(np.uint16) * np.uint16(257)
-
     @property
     def paint(self) -> NDArray[np.uint16]:
         """Valid until the canvas is next read."""

@@ -12,9 +12,9 @@ from PIL.PngImagePlugin import PngInfo
 from pydantic import BaseModel, Field
 
 from ..arrays import Pixels
+from ..engine import Engine
 from ..files import replacing
 from ..log import Log
-from ..paint.canvas import Canvas
 from .conductor import Place
 from .file import Entry, Show
 from .programme import Programme
@@ -27,6 +27,7 @@ class Mark(BaseModel):
     format: int = Field(default=1, le=1)
     show: str  # a digest of its text
     entry: str  # the names of its piece and its sound
+    zoom: float = Field(ge=0, le=2)
     turn: int
     seconds: float = Field(ge=0, allow_inf_nan=False)
 
@@ -35,10 +36,6 @@ class Mark(BaseModel):
 class Saved:
     mark: Mark
     canvas: Image.Image
-
-    def is_of(self, show: Show) -> bool:
-        """True if the show has not been edited since."""
-        return self.mark.show == _digest(show)
 
     def place_in(self, programme: Programme) -> tuple[int, float]:
         """A turn's number and the seconds into it. An edit may have moved the entry, or cut it."""
@@ -49,8 +46,8 @@ class Saved:
             return programme.number_of(names.index(mark.entry), mark.turn), mark.seconds
         return 0, 0.0
 
-    def pixels(self, size: tuple[int, int]) -> Pixels:
-        return np.asarray(ImageOps.fit(self.canvas, size))
+    def restore(self, engine: Engine) -> None:
+        engine.resume(np.asarray(ImageOps.fit(self.canvas, engine.canvas.size)), self.mark.zoom)
 
 
 class Bookmark:
@@ -64,30 +61,42 @@ class Bookmark:
         try:
             with Image.open(self._path) as image:
                 return Saved(Mark.model_validate_json(image.info[KEY]), image.convert("RGBA"))
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
         except Exception:  # Pillow raises many kinds, and none may keep the show from starting
             self._log.warn(f"{self._path} cannot be read, so the show starts from the top.")
             return None
 
-    def keep(self, canvas: Canvas, place: Place) -> None:
+    def has_run(self, saved: Saved | None) -> bool:
+        """Whether the show has played as it now stands, going by what `read` gave."""
+        return saved.mark.show == self._show if saved else self._path.is_file()
+
+    def keep(self, engine: Engine, place: Place) -> None:
         """Call it each frame. Now and then it saves, on a thread."""
         now = time.monotonic()
         self._due = self._due or now + FIRST_SECONDS
         if now > self._due and not (self._saver and self._saver.is_alive()):
             self._due = now + EVERY_SECONDS
-            self._saver = threading.Thread(target=self._save, args=[canvas.read(), place])
+            self._saver = threading.Thread(
+                target=self._save, args=[engine.canvas.read(), engine.zoom, place]
+            )
             self._saver.start()
 
-    def save_now(self, canvas: Canvas, place: Place) -> None:
+    def save_now(self, engine: Engine, place: Place) -> None:
         if self._saver:
             self._saver.join()
-        self._save(canvas.read(), place)
+        self._save(engine.canvas.read(), engine.zoom, place)
 
-    def _save(self, pixels: Pixels, place: Place) -> None:
+    def _save(self, pixels: Pixels, zoom: float, place: Place) -> None:
         turn, info = place.turn, PngInfo()
         seconds = max(place.seconds, 0)
-        mark = Mark(show=self._show, entry=_names(turn.entry), turn=turn.number, seconds=seconds)
+        mark = Mark(
+            show=self._show,
+            entry=_names(turn.entry),
+            zoom=max(zoom, 0),
+            turn=turn.number,
+            seconds=seconds,
+        )
         info.add_text(KEY, mark.model_dump_json())
         try:
             with replacing(self._path) as unfinished:

@@ -12,7 +12,7 @@ from ..audio.speakers import Speakers
 from ..control.setlist import Loaded
 from ..errors import LandscapeError
 from ..log import Log
-from .programme import Programme, Turn, Upcoming
+from .programme import MOST_UPCOMING, Programme, Turn, Upcoming
 
 TEND_SECONDS = 0.1
 
@@ -126,7 +126,7 @@ class Conductor:
             self._closing.wait(TEND_SECONDS)
 
     def _play(self, place: Place) -> None:
-        upcoming = Upcoming()
+        upcoming = Upcoming(maxlen=MOST_UPCOMING)
         parts = self._programme.parts(place.turn, place.seconds, upcoming)
         has_songs = any(entry.sound for entry in self._show.entries)
         speakers = Speakers(self._show.output, self._log, waits=True) if has_songs else None

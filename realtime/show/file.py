@@ -8,12 +8,13 @@ from typing import Any
 
 from .. import typed
 from ..audio.file import DEMO_TRACK
+from ..control.desk import HALL
 from ..control.presets import bundled, check_key
 from ..control.tomlfile import TomlFile
 from ..errors import LandscapeError, check_range
 from ..piece import SEEDS, Run
 from ..settings import Settings
-from .hours import DAYS, Hours, spans_of
+from .hours import DAYS, Hours, Span, spans_of
 
 FORMAT = 1
 MOST_ENTRIES = 1000
@@ -40,7 +41,7 @@ class Show:
     order: str = "listed"
     seed: int = 0
     hours: Hours = field(default_factory=Hours)
-    input: str | None = None
+    input: str = "mic"
     channels: Sequence[int] = ()
     output: str | None = None
     lock_keys: bool = False
@@ -90,7 +91,7 @@ def _entry(
             elif key == "volume":
                 volume *= _volume(key, value)
             else:
-                setting = _setting(key, value, ENTRY_KEYS, _SHOW_KEYS, "above the first")
+                setting = _setting(key, value, ENTRY_KEYS, (*_SHOW_KEYS, *HALL), "above the first")
                 changes = changes | {key: setting}
     where = file.place_of("piece" if piece else "pieces", "pieces", nth)
     if piece is None:
@@ -115,17 +116,18 @@ def _setting(
 
 
 def _hours(file: TomlFile) -> Hours:
-    given, spans = file.values["hours"], []
+    given = file.values["hours"]
+    week: dict[int, list[Span]] = {}  # a later line for a day takes the place of an earlier one
     if not isinstance(given, dict):
         with file.blaming("hours"):
-            spans = spans_of(f"{DAYS[0]}-{DAYS[-1]}", given)
+            week = spans_of(f"{DAYS[0]}-{DAYS[-1]}", given)
     else:
         for days, times in given.items():
             with file.blaming(days, "hours"):
                 if days in _SHOW_KEYS or days in Settings.model_fields:
                     raise LandscapeError(f"{days} is out of place. Move it above [hours].")
-                spans += spans_of(days, times)
-    if not spans:
+                week |= spans_of(days, times)
+    if not (spans := [span for day in week.values() for span in day]):
         raise LandscapeError(f"{file.place_of('hours')}: The show never opens. Give it some hours.")
     return Hours(tuple(spans))
 
@@ -134,10 +136,6 @@ def _text(key: str, value: object) -> str:
     if not (isinstance(value, str) and value.strip()):
         raise LandscapeError(f"{key} cannot be {value!r}. It takes a name in quotes.")
     return value.strip()
-
-
-def _input(key: str, value: object) -> str | None:
-    return None if (name := _text(key, value)).lower() == "mic" else name
 
 
 def _order(key: str, value: object) -> str:
@@ -171,7 +169,7 @@ def _whole(limits: tuple[int, int]) -> Callable[[str, object], int]:
 _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "order": _order,
     "seed": _whole(SEEDS),
-    "input": _input,
+    "input": _text,
     "channels": typed.channels_of,
     "output": _text,
     "volume": _volume,

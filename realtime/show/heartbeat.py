@@ -13,6 +13,7 @@ from .conductor import Conductor
 from .journal import Journal
 from .systemd import Systemd
 
+STATUS = "status.json"
 BEAT_SECONDS = 0.1
 FROZEN_BEATS = 30  # with no frame; beats, since the clock may run on while the machine sleeps
 WRITE_SECONDS = 5.0  # and at once when anything but a figure changes
@@ -72,9 +73,14 @@ class Heartbeat:
             "seconds": round(self._conductor.place.seconds, 1),
             "fps": round(self._fps, 1),
             "frames": self._frames,
-            "pid": os.getpid(),
-            "updated": datetime.now().astimezone().isoformat(timespec="seconds"),
         }
-        # A full disk leaves the old file, whose date then gives it away.
-        with suppress(OSError), replacing(self._path) as unfinished:
-            unfinished.write_text(json.dumps(news | figures, indent=1) + "\n", encoding="utf-8")
+        write_status(self._path, news | figures)
+
+
+def write_status(path: Path, fields: dict[str, object]) -> None:
+    updated = datetime.now().astimezone().isoformat(timespec="seconds")
+    text = json.dumps(fields | {"pid": os.getpid(), "updated": updated}, indent=1)
+    with suppress(OSError):  # a full disk leaves the old file, whose date then gives it away
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as unfinished:
+            unfinished.write_text(text + "\n", encoding="utf-8")

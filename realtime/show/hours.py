@@ -24,13 +24,13 @@ class Hours:
         return any((minute - start) % WEEK_MINUTES < length for start, length in self.spans)
 
 
-def spans_of(days: str, times: object) -> list[Span]:
-    """From 'sat' or 'tue-fri', and '10:00-18:00', several of those, or 'closed'."""
+def spans_of(days: str, times: object) -> dict[int, list[Span]]:
+    """By day, from 'sat' or 'tue-fri', and '10:00-18:00', several of those, or 'closed'."""
     ends = [_day(name) for name in re.split(DASH, days.strip(), maxsplit=1)]
     numbers = [(ends[0] + n) % 7 for n in range((ends[-1] - ends[0]) % 7 + 1)]
     texts = times if isinstance(times, list) else str(times).split(",")
     daily = [_span(str(text)) for text in texts if str(text).strip().lower() != "closed"]
-    return [(day * DAY_MINUTES + start, length) for day in numbers for start, length in daily]
+    return {day: [(day * DAY_MINUTES + at, length) for at, length in daily] for day in numbers}
 
 
 def _day(name: str) -> int:
@@ -48,4 +48,9 @@ def _span(text: str) -> Span:
             f'Hours cannot be {text!r}. Write them like "10:00-18:00", on the 24-hour clock.'
         )
     opens, closes = (int(found[n]) * 60 + int(found[n + 1]) for n in (1, 3))
+    if len(found[3]) == 1 and closes < opens <= DAY_MINUTES // 2:
+        evening = f"{int(found[3]) + 12}:{found[4]}"
+        raise LandscapeError(
+            f"{text!r} could close at {evening} or 0{found[3]}:{found[4]}. Write which."
+        )
     return opens, (closes - opens) % DAY_MINUTES or DAY_MINUTES

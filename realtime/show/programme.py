@@ -10,7 +10,14 @@ import numpy as np
 from ..audio.ahead import PART_SECONDS, laps_of
 from ..audio.file import SoundFile
 from ..audio.source import USUAL_RATE, Sound
-from ..control.pieces import cached_preset, checkpoint_of, find_piece, is_preset, load_piece
+from ..control.pieces import (
+    cached_preset,
+    checkpoint_of,
+    find_piece,
+    is_learned,
+    is_preset,
+    load_piece,
+)
 from ..control.presets import read_preset
 from ..control.setlist import Loaded, Offer
 from ..errors import LandscapeError, describe
@@ -37,6 +44,9 @@ class Turn:
 
 # Turns to come, each with the time in the stream at which it is 0 seconds old.
 Upcoming = deque[tuple[float, Turn]]
+MOST_UPCOMING = (
+    10  # more than are ever decoded ahead; each holds a checkpoint while a window stalls
+)
 
 
 class Programme:
@@ -57,14 +67,9 @@ class Programme:
                 raise LandscapeError(f"{entry.where}: {error}") from None
 
     def check(self, progress: Progress) -> None:
-        """Open every entry, and learn the pictures that are new. What fails is in `faults`."""
-        for index, entry in enumerate(self.show.entries):
-            try:
-                load_piece(entry.piece, progress)
-                if entry.sound:
-                    SoundFile(entry.sound)
-            except Exception as error:  # whatever it is, the others must still play
-                self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
+        """Learn the pictures that are new, and open every entry. What fails is in `faults`."""
+        for index in range(len(self.show.entries)):
+            self._tried(index, index, progress)
 
     def index_of(self, number: int) -> int:
         """The entry for a turn. A shuffled round has each once, and none plays twice running."""
@@ -89,17 +94,15 @@ class Programme:
     def turn_from(self, number: int, step: int = 1) -> Turn | None:
         """The first that opens, going forwards or backwards."""
         for n in range(number, number + 2 * len(self.show.entries) * step, step):
-            entry = self.show.entries[index := self.index_of(n)]
-            try:
-                turn = _opened(n, entry)
-            except Exception as error:  # as in `check`
-                if self.faults.get(index) != (fault := f"{entry.where}: {describe(error)}"):
-                    self._log.warn(f"{fault} It is skipped.")
-                self.faults = self.faults | {index: fault}
-            else:
-                self.faults = {i: fault for i, fault in self.faults.items() if i != index}
+            known = self.faults.get(index := self.index_of(n))
+            if turn := self._tried(n, index):
                 return turn
+            if self.faults[index] != known:
+                self.tell_of(index)
         return None
+
+    def tell_of(self, index: int) -> None:
+        self._log.warn(f"{self.faults[index]} It is skipped.")
 
     def parts(self, turn: Turn, start_seconds: float, upcoming: Upcoming) -> Iterator[Sound]:
         """From part-way through `turn`, for ever. Entries for the microphone are silent here."""
@@ -113,6 +116,18 @@ class Programme:
                 samples += RETRY_PARTS * len(SILENCE.stereo)
                 yield from repeat(SILENCE, RETRY_PARTS)
             turn, start_seconds = following, 0
+
+    def _tried(self, number: int, index: int, learning: Progress | None = None) -> Turn | None:
+        entry = self.show.entries[index]
+        try:
+            if learning and not is_preset(entry.piece):
+                load_piece(entry.piece, learning)
+            turn = _opened(number, entry)
+        except Exception as error:  # whatever it is, the others must still play
+            self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
+            return None
+        self.faults = {i: fault for i, fault in self.faults.items() if i != index}
+        return turn
 
     def _sound_of(self, turn: Turn, start_seconds: float) -> Iterator[Sound]:
         entry, song = turn.entry, turn.song
@@ -135,7 +150,7 @@ class Programme:
 
 def _opened(number: int, entry: Entry) -> Turn:
     path = preset_path = find_piece(entry.piece)
-    if not is_preset(path) and not (preset_path := cached_preset(path)).exists():
+    if not is_preset(path) and not is_learned(preset_path := cached_preset(path)):
         raise LandscapeError(f"{path} has not been learned. Start the show again.")
     preset = read_preset(preset_path)
     piece = Piece(path.stem, checkpoint_of(preset), preset.settings.changed(entry.changes))

@@ -28,7 +28,7 @@ def hears(microphone, rig):
 @pytest.mark.parametrize(("fail", "mend"), FAULTS)
 def test_a_microphone_comes_back_with_its_server_and_leaves_nothing_over(rig, log, fail, mend):
     before = set(psutil.Process().children())
-    with closing(Microphone(None, [], log)) as microphone:
+    with closing(Microphone("mic", [], log)) as microphone:
         assert hears(microphone, rig)
         getattr(rig, fail)()
         eventually(lambda: log.warnings)
@@ -37,7 +37,7 @@ def test_a_microphone_comes_back_with_its_server_and_leaves_nothing_over(rig, lo
         eventually(lambda: log.news)
         assert hears(microphone, rig)
     assert log.warnings == [
-        "The sound input 'default' has stopped. Painting goes on until it is back."
+        "The sound input 'default' has stopped. Painting without sound until it is there."
     ]
     left = set(psutil.Process().children()) - before
     assert not [child for child in left if "spawn_main" in " ".join(child.cmdline())]
@@ -46,6 +46,7 @@ def test_a_microphone_comes_back_with_its_server_and_leaves_nothing_over(rig, lo
 @pytest.mark.parametrize(("fail", "mend"), FAULTS)
 def test_a_song_keeps_its_time_without_speakers_and_is_heard_again(rig, log, fail, mend):
     with closing(Player.of(SoundFile(DEMO_TRACK), None, True, log)) as player:
+        eventually(lambda: not player.speakers.trouble)
         player.start()
         getattr(rig, fail)()
         eventually(lambda: player.read() and player.speakers.trouble)
@@ -53,7 +54,7 @@ def test_a_song_keeps_its_time_without_speakers_and_is_heard_again(rig, log, fai
         eventually(lambda: player.read() and player.seconds_read > lost_at + 1)
         getattr(rig, mend)()
         eventually(lambda: log.news)
-        with closing(Microphone(None, [], log)) as microphone:
+        with closing(Microphone("mic", [], log)) as microphone:
             heard = []
             eventually(lambda: heard.append(microphone.read().peak) or sum(map(bool, heard)) > 8)
         assert (player.speakers.trouble, len(log.warnings)) == ("", 1)
@@ -64,7 +65,7 @@ def test_an_interface_is_waited_for_and_found_by_name_under_any_index(rig, log):
         running("paplay", DEMO_TRACK, env=rig.env),  # which the default microphone would hear
         closing(Microphone("scarlett", [], log, waits=True)) as microphone,
     ):
-        assert "no sound input named 'scarlett'. Choose from 'default'" in log.warnings[0]
+        assert "named 'scarlett'. Choose from 'default'" in eventually(lambda: log.warnings)[0]
         for others in ({}, {"camera": rig, "Scarlett_Solo": rig}):
             rig.offer(**others)
             if others:  # a second device that fits the name is not the one that was in use
@@ -87,7 +88,7 @@ def test_inputs_7_and_8_of_an_interface_at_96_khz_can_be_chosen(rig, log, tmp_pa
     song = write_sound(tmp_path / "eight.wav", sound, 8000)
     with (
         running("paplay", "--device=desk", f"--channel-map={names}", song, env=rig.env),
-        closing(Microphone(None, [7, 8], log)) as microphone,
+        closing(Microphone("mic", [7, 8], log)) as microphone,
     ):
         eventually(lambda: microphone.read().peak > 0.1)
         mono = eventually(lambda: time.sleep(0.3) or ((s := microphone.read()).peak and s)).mono

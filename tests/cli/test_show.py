@@ -46,6 +46,7 @@ def test_the_example_runs_as_it_is_and_its_keys_work(stage):
         show.said("Now painting nostalgia")
         stage.press("Escape")
         show.finish()
+    assert all("gives no sound" in line for line in show.errors)
     folder = Path(show.find(r"status are in (.*)\.\n")[1])
     assert {path.name for path in folder.iterdir()} == {"canvas.png", "show.log", "status.json"}
 
@@ -66,6 +67,7 @@ def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage
         show.said("(?s)Now painting calm.*Now painting joy.*Now painting calm")
         show.process.terminate()
         show.finish()
+    assert len(show.errors) == 1
     heard = np.trim_zeros(soundfile.read("heard.wav")[0])
     levels = heard[: len(heard) // 480 * 480].reshape(-1, 480).std(axis=1)
     for join in (100, 200):  # only these are judged, since a busy machine may starve the server
@@ -136,6 +138,7 @@ def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_f
     assert (refused.returncode, checked.returncode) == (1, 1)
     assert refused.stderr == "show.toml, line 6: There is no sound at gone.mp3. Check the path.\n"
     assert "gone.mp3" in Path("state/show.log").read_text()
+    assert "gone.mp3" in status()["trouble"]["show"]
     assert re.fullmatch(r".*line 6.*gone\.mp3.*\n.*line 9.*gone\.jpg.*\n", checked.stderr)
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
 
+from inner_landscapes import Run
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint.canvas import Canvas
 from inner_landscapes.show.bookmark import Bookmark
 from inner_landscapes.show.conductor import Place
 from inner_landscapes.show.journal import Journal
 from inner_landscapes.show.programme import Programme
-from support import SMALL
+from support import SMALL, difference
 
 
 def text_of(*pieces):
@@ -21,18 +21,22 @@ def text_of(*pieces):
 def kept(gl, joy, show_of, log, tmp_path):
     """A bookmark 12 s into the second round's calm, and the canvas that it was given."""
     show, engine = show_of(text_of("joy", "calm")), Engine(gl, joy.checkpoint, SMALL)
-    engine.underpaint(joy.settings)
+    engine.underpaint(joy.settings.changed({"zoom": 3}))
     bookmark = Bookmark(tmp_path / "canvas.png", show, log)
-    bookmark.save_now(engine.canvas, Place(Programme(show, log).turn_from(3), 12))
+    bookmark.save_now(engine, Place(Programme(show, log).turn_from(3), 12))
     return bookmark, engine.canvas.read()
 
 
-def test_the_canvas_comes_back_as_it_was_or_cropped_to_a_new_shape(kept, gl):
+def test_the_canvas_comes_back_at_its_zoom_and_is_not_painted_out(kept, gl, joy):
     bookmark, pixels = kept
-    canvas = Canvas(gl, SMALL.size)
-    canvas.write(bookmark.read().pixels(SMALL.size))
-    np.testing.assert_array_equal(canvas.read(), pixels)
-    assert bookmark.read().pixels((320, 180)).shape == (180, 320, 4)
+    engine = Engine(gl, joy.checkpoint, SMALL)
+    bookmark.read().restore(engine)
+    np.testing.assert_array_equal(engine.canvas.read(), pixels)
+    for _ in range(60):
+        engine.step(np.zeros(735), joy.settings)
+    assert difference(engine.canvas.read(), pixels) < 6
+    bookmark.read().restore(wide := Engine(gl, joy.checkpoint, Run((320, 180))))
+    assert wide.canvas.read()[..., 3].mean() > 250
 
 
 def test_the_place_follows_its_piece_through_an_edit(kept, show_of, log):
@@ -54,7 +58,8 @@ def test_a_damaged_bookmark_costs_only_the_place(kept, log, tmp_path):
 
 def test_a_format_1_bookmark_opens(show_of, log, tmp_path):
     info = PngImagePlugin.PngInfo()
-    mark = """{"format":1,"show":"","entry":"['calm.toml', 'demo.ogg']","turn":1,"seconds":2.5}"""
+    entry = "['calm.toml', 'demo.ogg']"
+    mark = '{"format":1,"show":"","entry":"' + entry + '","zoom":0,"turn":1,"seconds":2.5}'
     info.add_text("inner_landscapes", mark)
     Image.new("RGBA", (16, 16)).save(tmp_path / "canvas.png", pnginfo=info)
     show = show_of(text_of("joy", "calm"))

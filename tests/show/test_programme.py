@@ -106,6 +106,16 @@ def test_it_waits_in_silence_while_every_file_is_away(programme_of, ramp, tmp_pa
     np.testing.assert_array_equal(next(stream).stereo[:, 0], ramp[:4800])
 
 
+def test_a_song_that_is_emptied_as_it_loops_is_waited_for(programme_of, ramp, log, tmp_path):
+    programme = programme_of('piece = "joy"; sound = "ramp.wav"; duration = 60')
+    stream = programme.parts(programme.turn_from(0), 0, deque())
+    list(islice(stream, 13))
+    whole = (tmp_path / "ramp.wav").read_bytes()
+    (tmp_path / "ramp.wav").write_bytes(whole[: whole.index(b"data") + 8])
+    assert not any(part.stereo.any() for part in islice(stream, 100))
+    assert len(log.warnings) == 1
+
+
 @pytest.mark.parametrize(
     ("entry", "cause"),
     [

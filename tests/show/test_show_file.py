@@ -12,9 +12,9 @@ JOY = '[[pieces]]\npiece = "joy"\nsound = "demo"\n'
 
 def test_a_show_sets_each_piece_and_paths_start_from_its_folder(show_of, tmp_path):
     show = show_of(
-        'volume = 0.5\nflip = "both"\nfps = 29.97\nchannels = [7, 8]\n'
+        "volume = 0.5\ndimmer = 1\nfps = 29.97\nchannels = [7, 8]\n"
         '[[pieces]]\npiece = "art/a.toml"\nsound = "a.mp3"\nvolume = 0.5\nenergy = 2\n'
-        '[[pieces]]\npiece = "calm"\nduration = "1:02:03"\nflip = "none"\n'
+        '[[pieces]]\npiece = "calm"\nduration = "1:02:03"\ndimmer = 0.5\n'
     )
     first, second = show.entries
     assert (show.fps, show.channels) == (Fraction("29.97"), [7, 8])
@@ -22,10 +22,10 @@ def test_a_show_sets_each_piece_and_paths_start_from_its_folder(show_of, tmp_pat
     assert (first.seconds, first.volume, first.changes) == (
         None,
         0.25,
-        {"flip": "both", "energy": 2},
+        {"dimmer": 1, "energy": 2},
     )
     assert (second.piece, second.sound, second.seconds) == (bundled()["calm"], None, 3723)
-    assert second.changes == {"flip": "none"}
+    assert second.changes == {"dimmer": 0.5}
 
 
 def test_a_show_saved_on_windows_is_the_same_show(show_of):
@@ -64,6 +64,8 @@ def test_a_show_saved_on_windows_is_the_same_show(show_of):
         (JOY * 1001, "takes 1 to 1000"),
         ('hours = "10am-6pm"\n' + JOY, "24-hour clock"),
         ('[hours]\nthrusday = "10:00-18:00"\n' + JOY, "line 2: .*Did you mean 'thursday'"),
+        (JOY + 'flip = "both"', "flip is out of place"),
+        ('hours = "9:00-5:30"\n' + JOY, "17:30 or 05:30"),
         ('hours = "closed"\n' + JOY, "never opens"),
         ("format = 2\n" + JOY, "Upgrade"),
     ],
@@ -77,6 +79,7 @@ def test_a_fault_names_its_line_and_its_cause(show_of, text, cause):
 @pytest.mark.parametrize(
     ("hours", "days_and_hours"),
     [
+        ('[hours]\nmon-wed = "10:00-11:00"\ntue = "closed"', [(0, 10), (2, 10)]),
         ('hours = "9:30-11:00"', [(day, 10) for day in range(7)]),
         ('[hours]\nSun = "23:00 \u2013 01:30"\nmon = "closed"', [(0, 0), (0, 1), (6, 23)]),
         (
