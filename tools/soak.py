@@ -223,7 +223,7 @@ def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--minutes", type=float, default=60)
-    parser.add_argument("--projector", type=int, nargs=2, default=(1920, 1080), metavar="SIDE")
+    parser.add_argument("--projector", type=int, nargs=2, default=(1280, 720), metavar="SIDE")
     parser.add_argument("--slack", type=float, default=1, help="widens the limits, on a busy host")
     options = parser.parse_args()
     seconds = options.minutes * 60

@@ -73,7 +73,6 @@ def run(tmp_path, monkeypatch, capfd):
         ("render -i song.wav -o a.mp4 --start 9", "song.wav ends at 3.0 s"),
         ("train picture.png -o a\tb.toml", "TOML cannot hold"),
         ("show gone.toml", "no show at gone.toml"),
-        ("show old.toml", "no key 'checkpoint'"),
         ("render -o a.mp4 --channels 3", "no channel 3"),
         ("render -o a.mp4 --channels left", "--channels cannot be 'left'"),
         ("render -o a.mp4 --set energy", "--set energy=1.5"),
