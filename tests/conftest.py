@@ -1,9 +1,11 @@
+import pickle
 import shutil
 from contextlib import closing
 
 import numpy as np
 import pytest
 import torch
+from filelock import FileLock
 
 from inner_landscapes import load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
@@ -39,11 +41,15 @@ def demo():
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory):
+def trained(tmp_path_factory, worker_id):
     """The files of a piece trained with the defaults, beside its picture.png."""
-    folder = tmp_path_factory.mktemp("trained")
-    landscape().save(folder / "picture.png")
-    return train_piece(folder / "picture.png", folder / "sun.toml")
+    base = tmp_path_factory.getbasetemp()
+    folder = base if worker_id == "master" else base.parent  # which all the workers share
+    with FileLock(folder / "trained.lock"):
+        if not (kept := folder / "trained.pickle").exists():
+            landscape().save(folder / "picture.png")
+            kept.write_bytes(pickle.dumps(train_piece(folder / "picture.png", folder / "sun.toml")))
+    return pickle.loads(kept.read_bytes())
 
 
 @pytest.fixture(scope="session")

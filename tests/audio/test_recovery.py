@@ -78,7 +78,7 @@ def test_an_interface_is_waited_for_and_found_by_name_under_any_index(rig, log):
             eventually(lambda: microphone.read() and "not connected" in microphone.trouble)
 
 
-def test_inputs_7_and_8_of_an_interface_at_96_khz_can_be_chosen(rig, log, tmp_path):
+def test_inputs_7_and_8_of_an_interface_can_be_chosen(rig, log, tmp_path):
     names = "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"
     sink = "sink_name=desk", "channels=8", "rate=96000", f"channel_map={names}", "norewinds=1"
     rig.run("pactl", "load-module", "module-null-sink", *sink)

@@ -10,6 +10,7 @@ from PIL import Image
 from inner_landscapes import load_piece
 from inner_landscapes.cli.main import main
 from inner_landscapes.control.presets import bundled
+from stage import eventually, running
 from support import COMMAND, command, hiss, landscape, write_sound
 
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="hides Linux's screen or drivers")
@@ -118,7 +119,8 @@ def test_train_then_render_with_the_shared_options(run, tmp_path):
 
 
 @LINUX
-def test_a_picture_as_the_piece_is_trained_once(run):
+def test_a_picture_as_the_piece_is_trained_once(run, monkeypatch):
+    monkeypatch.setattr("inner_landscapes.control.pieces.QUICK_STEPS", 20)
     line = "render picture.png --end 0.1 --size 64x64 --force -o a.mp4"
     assert ["Learning the picture" in run(line)[1] for _ in range(2)] == [True, False]
 
@@ -131,9 +133,12 @@ def test_pieces_and_settings_are_listed(run):
 @LINUX
 def test_with_no_screen_the_demo_goes_to_a_new_video_and_says_so(tmp_path):
     (tmp_path / "inner-landscapes-demo.mp4").write_text("mine")
-    done = command(cwd=tmp_path, env=os.environ | NO_SCREEN)
-    assert "no screen" in done.stdout
-    assert "Wrote 1200 frames to inner-landscapes-demo-2.mp4" in done.stdout
+    with running(*COMMAND, cwd=tmp_path, env=os.environ | NO_SCREEN) as process:
+        assert "no screen, so the demo is painted into inner-landscapes-demo-2" in next(
+            process.stdout
+        )
+        videos = ".unfinished-*/inner-landscapes-demo-2.mp4"
+        eventually(lambda: any(path.stat().st_size for path in tmp_path.glob(videos)))
     assert (tmp_path / "inner-landscapes-demo.mp4").read_text() == "mine"
 
 

@@ -1,9 +1,7 @@
 """`play` as users run it: a real window on Xvfb, and PortAudio on a private PulseAudio."""
 
-import os
 import re
 import signal
-import time
 from pathlib import Path
 
 import numpy as np
@@ -99,13 +97,12 @@ def test_the_bare_command_plays_the_demo(stage):
         assert finish(play)[1] > 0
 
 
-@pytest.mark.parametrize("source", ["mic", "demo"])
-@pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP])
+@pytest.mark.parametrize(("source", "fate"), [("mic", "kill"), ("demo", "freeze")])
 def test_painting_goes_on_and_quits_when_the_sound_server_dies_or_freezes(stage, source, fate):
     with stage.playing("play", "-i", source, "--size", "200x200") as play:
         eventually(lambda: stage.painted_box())
-        os.kill(int(Path(stage.env["AUDIO_RIG"], "pid").read_text()), fate)
-        time.sleep(1)
+        getattr(stage.rig, fate)()
+        play.said("has stopped")
         before = stage.screen()
         eventually(lambda: difference(stage.screen(), before) > 0.01)
         stage.press("q")

@@ -1,5 +1,7 @@
 import shutil
+import weakref
 from collections import deque
+from contextlib import closing
 from datetime import datetime
 from itertools import islice, pairwise
 
@@ -7,6 +9,7 @@ import numpy as np
 import pytest
 
 from inner_landscapes import LandscapeError
+from inner_landscapes.audio import player as player_module
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.show import conductor as conductor_module
 from inner_landscapes.show.conductor import Conductor, Place
@@ -155,3 +158,18 @@ def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(programme_of, rig, 
         assert 20 < closed_at < conductor.place.seconds < closed_at + 5
     finally:
         conductor.close()
+
+
+def test_pieces_do_not_pile_up_behind_a_stalled_window(programme_of, rig, log, monkeypatch):
+    def opened(*arguments):
+        turns.append(weakref.ref(turn := open_turn(*arguments)))
+        return turn
+
+    programme, turns = programme_of('piece = "joy"; duration = 1'), []
+    monkeypatch.setattr(player_module, "LEAD_SECONDS", np.inf)  # so that turns pass at once
+    open_turn = programme.turn_from
+    monkeypatch.setattr(programme, "turn_from", opened)
+    with closing(Conductor(programme, Place(open_turn(0), 0), log)) as conductor:
+        conductor.start()
+        eventually(lambda: len(turns) > 16)
+        assert not any(turn() for turn in turns[:5])

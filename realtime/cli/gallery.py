@@ -1,0 +1,142 @@
+"""A show wired to its window, its sound and its folder."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from typer import Exit
+
+from .. import live
+from ..audio.feed import Feed
+from ..control.desk import Desk
+from ..errors import LandscapeError, describe
+from ..files import clear_unfinished
+from ..output.awake import screen_awake
+from ..output.monitors import projection
+from ..output.window import Window
+from ..piece import Run
+from ..record.recorder import Recorder
+from ..show.bookmark import Bookmark, Saved
+from ..show.conductor import Conductor, Place
+from ..show.file import Show
+from ..show.heartbeat import STATUS, Heartbeat, write_status
+from ..show.journal import Journal
+from ..show.programme import Programme
+from .panel import Panel
+from .terminal import progress_bar, say, say_painted, warn
+
+LOG_SECONDS = 600.0
+
+
+def run(
+    read: Callable[[], Show], wanted: dict[str, str], folder: Path, duration: float | None
+) -> None:
+    """The show is `read` once the log is open, so that a fault in it is logged."""
+    with closing(Panel(LOG_SECONDS)) as panel:
+        panel.start()
+        with _journal_in(folder, panel) as journal:
+            _paint(read(), wanted, folder, duration, panel, journal)
+
+
+def _paint(
+    show: Show,
+    wanted: dict[str, str],
+    folder: Path,
+    duration: float | None,
+    panel: Panel,
+    journal: Journal,
+) -> None:
+    bookmark, programme = Bookmark(folder / "canvas.png", show, journal), Programme(show, journal)
+    saved = bookmark.read()
+    # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
+    # In one that has run before, it is a lost file, and the rest must come back after a power cut.
+    if not bookmark.has_run(saved):
+        programme.check_names()
+    place = _first_place(programme, saved, journal)
+    projector, shape = projection(show.monitor)
+    run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
+
+    with ExitStack() as stack:
+        conductor = Conductor(programme, place, journal)
+        feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
+        heart = stack.enter_context(closing(Heartbeat(folder / STATUS, conductor, journal)))
+        desk = Desk(conductor, wanted, journal)
+        window = Window(run.size, float(run.fps), projector, show.fullscreen, journal)
+        window.is_locked = show.lock_keys
+        recorder = Recorder(None, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], journal)
+        stack.callback(recorder.close)
+        stack.callback(window.close)
+        stack.enter_context(screen_awake(journal))
+        engine = live.warm_engine(window, desk.cue(), run)
+        if saved:
+            saved.restore(engine)
+        del saved, place  # or they would be kept for weeks
+
+        def watch(status: live.Status) -> None:
+            panel.watch(status)
+            heart.count_frame(status.fps, is_held=status.cue.frozen)
+            if conductor.is_open:
+                bookmark.keep(engine, conductor.place)
+
+        journal.say(
+            f"Painting {conductor.loaded.piece.name} at {run.size[0]}x{run.size[1]}. "
+            f"The log and the status are in {folder}."
+        )
+        panel.notes = lambda: [feed.name, conductor.news, *conductor.troubles.values()]
+        panel.pieces = lambda: [entry.piece.stem for entry in show.entries]
+        panel.wants_help = desk.switches["help"].is_on
+        stage = live.Stage(window, feed, desk, [conductor], None, recorder, journal, watch)
+        pace, music_seconds = live.play(stage, engine, run, duration)
+        bookmark.save_now(engine, conductor.place)
+    say_painted(pace, music_seconds, journal.say)
+
+
+def _first_place(programme: Programme, saved: Saved | None, journal: Journal) -> Place:
+    with progress_bar("Training") as progress:
+        programme.check(progress)
+    faults = programme.faults
+    number, seconds = saved.place_in(programme) if saved else (0, 0.0)
+    if len(faults) == len(programme.show.entries) or not (turn := programme.turn_from(number)):
+        raise LandscapeError(f"No piece in the show can play. {programme.faults[0]}")
+    for index in faults.keys() & programme.faults.keys():
+        programme.tell_of(index)
+    place = Place(turn, seconds if turn.number == number else 0.0)
+    if saved:
+        journal.say(f"Resuming {turn.loaded.piece.name} at {place.seconds:.0f} s.")
+    return place
+
+
+def check(show: Show) -> None:
+    programme = Programme(show, Panel())
+    with progress_bar("Training") as progress:
+        programme.check(progress)
+    for fault in programme.faults.values():
+        warn(fault)
+    if programme.faults:
+        raise Exit(1)
+    for number, entry in enumerate(show.entries, 1):
+        sound = entry.sound.name if entry.sound else "the microphone"
+        length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
+        say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
+    say("Every piece can play.")
+
+
+@contextmanager
+def _journal_in(folder: Path, panel: Panel) -> Iterator[Journal]:
+    """Every fault reaches the folder: after a start at boot, nobody will look anywhere else."""
+    clear_unfinished(folder)
+    write_status(folder / STATUS, {"state": "starting", "trouble": {}})
+    with closing(Journal(folder / "show.log", panel)) as journal:
+        threading.excepthook = lambda fault: journal.warn(f"A thread failed: {fault.exc_value!r}.")
+        try:
+            yield journal
+        except KeyboardInterrupt:
+            write_status(folder / STATUS, {"state": "stopped", "trouble": {}})
+            raise
+        except Exception as error:
+            journal.note("ERROR", describe(error))
+            write_status(
+                folder / STATUS, {"state": "stopped", "trouble": {"show": describe(error)}}
+            )
+            raise
