@@ -109,7 +109,8 @@ class Soak:
 def _first_sound(rig: Rig) -> float:
     """When the speakers began a sound that lasted."""
     line = ["parec", "--format=float32le", "--channels=1", "--rate=8000", "--latency-msec=20"]
-    with subprocess.Popen(line, env=rig.env, stdout=subprocess.PIPE) as recorder:
+    pipe, quiet = subprocess.PIPE, subprocess.DEVNULL  # it complains when the pipe is closed
+    with subprocess.Popen(line, env=rig.env, stdout=pipe, stderr=quiet) as recorder:
         assert recorder.stdout is not None
         asked_at = silent_at = time.monotonic()
         while time.monotonic() - silent_at < SUSTAINED_SECONDS and silent_at - asked_at < 30:

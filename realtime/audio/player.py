@@ -72,9 +72,8 @@ class Player:
     def _feed(self) -> None:
         fed_samples = 0
         for part in self._ahead:
-            while (
-                ahead := self._began_at + fed_samples / self.rate - time.monotonic()
-            ) > LEAD_SECONDS:
+            starts = fed_samples / self.rate
+            while (ahead := self._began_at + starts - time.monotonic()) > LEAD_SECONDS:
                 if self._is_closed:
                     return
                 self._wait(min(ahead - LEAD_SECONDS, PART_SECONDS))

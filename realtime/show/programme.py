@@ -44,9 +44,8 @@ class Turn:
 
 # Turns to come, each with the time in the stream at which it is 0 seconds old.
 Upcoming = deque[tuple[float, Turn]]
-MOST_UPCOMING = (
-    10  # more than are ever decoded ahead; each holds a checkpoint while a window stalls
-)
+# More than are ever decoded ahead. Without it, checkpoints would pile up while a window stalls.
+MOST_UPCOMING = 10
 
 
 class Programme:
