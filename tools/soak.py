@@ -30,6 +30,7 @@ from rig import Rig, open_rig
 from stage import Playing, Stage, eventually, open_hall, running
 
 PIECE_SECONDS = 3.3
+LAP_SECONDS = 6 * PIECE_SECONDS
 LEAST_CHANGES_AN_HOUR = 1000
 LONGEST_PAUSE_SECONDS = 0.25
 LATEST_RETURN_SECONDS = 3.0
@@ -148,10 +149,17 @@ def sampling(pid: int) -> Iterator[list[dict[str, float]]]:
 
 
 def at_ease(soak: Soak, seconds: float) -> dict[str, float]:
-    """What the show holds while nothing is wrong: medians, since each piece has its own size."""
+    """What the show holds while nothing is wrong.
+
+    Each piece has its own size, and opens its own files for a time. So memory is the median over
+    `seconds`, and each count is the lowest, which a leak would raise.
+    """
     with sampling(soak.playing.process.pid) as samples:
         time.sleep(seconds)
-    held = {name: median(sample[name] for sample in samples) for name in samples[0]}
+    held = {
+        name: (median if name.startswith("MB") else min)([sample[name] for sample in samples])
+        for name in samples[0]
+    }
     before = soak.stage.screen().astype(np.int16)
     time.sleep(PIECE_SECONDS)
     change = float(np.abs(soak.stage.screen() - before).mean())
@@ -228,7 +236,7 @@ def main() -> None:
     parser.add_argument("--slack", type=float, default=1, help="widens the limits, on a busy host")
     options = parser.parse_args()
     seconds = options.minutes * 60
-    warming, resting = min(seconds / 4, 240), min(seconds / 10, 60)
+    warming, resting = min(seconds / 6, 240), LAP_SECONDS * (3 if seconds > 600 else 1)
     with open_soak(tuple(options.projector)) as soak:
         began = time.monotonic()
         time.sleep(warming)
