@@ -6,7 +6,7 @@
 
 uniform int u_marks;
 
-in vec2 v_share;
+noperspective in vec2 v_share;
 out vec4 f_mark;  // coverage, slope along, slope across, streak
 
 const float ASPECT = 4.0;  // a usual stroke's length over its width

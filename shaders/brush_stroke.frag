@@ -5,19 +5,19 @@ uniform sampler2DArray u_marks;
 uniform float u_opacity;
 uniform float u_softness;
 
-in vec2 v_on_mark;
-in vec2 v_light;
+noperspective in vec2 v_on_mark;
+noperspective in vec2 v_on_sheet;
+noperspective in vec2 v_light;
 flat in vec4 v_colour;
 flat in vec4 v_streak;
-in vec2 v_wet;
+noperspective in vec2 v_wet;
 
 out vec4 f_paint;
 
 // The growing end is not a straight cut: the middle bristles lead, and the paint fades in.
 const float RAGGED = 0.68;
 const float FADE = 1.0 - RAGGED;
-const float MIP_BIAS = 0.4;  // the nearest level can be too fine, and bristles stair-step
-const float ENDS = 0.04;     // of the stroke: a small mark is blurred right up to its ends
+const float ENDS = 0.04;  // of the stroke: a small mark is blurred right up to its ends
 const float SHADE = 0.26;
 const float SHEEN = 0.06;  // by which even black paint shows its ridges
 const float GLOSS = 0.16;
@@ -25,7 +25,7 @@ const float GLOSS = 0.16;
 void main() {
     float along = v_on_mark.x;
     float across = v_on_mark.y;
-    vec4 mark = texture(u_marks, vec3(along, across / 2.0 + 0.5, v_colour.a), MIP_BIAS);
+    vec4 mark = texture(u_marks, vec3(v_on_sheet, v_colour.a));
     float streak = mark.a;
     float middle = max(1.0 - across * across, 0.0);
 

@@ -7,6 +7,8 @@
 uniform float u_pixel;  // in units
 uniform int u_joints;
 uniform float u_jag;
+uniform vec2 u_mark_size;  // in texels, at the finest level
+uniform float u_mark_levels;
 uniform float u_most_wet;  // the longest that the growing end may be, as a share of the stroke
 
 in vec4 a_head;
@@ -19,16 +21,31 @@ in vec3 a_streak;
 in float a_mark;
 in float a_relief;
 
-out vec2 v_on_mark;  // along from 0 to 1, across from -1 to 1
-out vec2 v_light;    // along and across
+noperspective out vec2 v_on_mark;  // along from 0 to 1, across from -1 to 1
+noperspective out vec2 v_on_sheet;
+noperspective out vec2 v_light;  // along and across
 flat out vec4 v_colour;  // and the mark
 flat out vec4 v_streak;  // and half the width in pixels
-out vec2 v_wet;  // how many wet ends lie between here and the front, before this frame and after
+// How many wet ends lie between here and the front, before this frame and after.
+noperspective out vec2 v_wet;
 
 const vec2 LIGHT = vec2(-0.55, -0.83);  // from the upper left
 const float WET_WIDTHS = 0.6;
 const float JOINTS_A_FLICK = 3.0;
 const float JAG = 0.08;                 // of the stroke's length
+const float COARSER = 0.4;              // than the nearest level, in which bristles can stair-step
+const float JAG_COARSER = 0.6;          // since flicks thin and shear a stroke
+
+// Where a place on the mark lies in its layer, as `marks.py` lays out the levels.
+vec2 on_sheet(vec2 on_mark) {
+    float coarser = COARSER + JAG_COARSER * min(u_jag, 1.0);
+    float level = round(log2(u_mark_size.y * u_pixel / a_width) + coarser);
+    level = clamp(level, 0.0, u_mark_levels - 1.0);
+    vec2 levels = vec2(level, u_mark_levels);  // this one, and one past the last
+    vec2 lefts = 2.0 * (u_mark_size.x * (1.0 - exp2(-levels)) + levels);
+    vec2 texel = vec2(on_mark.x, on_mark.y / 2.0 + 0.5) * u_mark_size * exp2(-level);
+    return vec2((lefts.x + 1.0 + texel.x) / lefts.y, texel.y / u_mark_size.y);
+}
 
 // How far a corner lies off the path: mostly to alternate sides, by very uneven amounts.
 float corner_at(float corner) {
@@ -67,6 +84,7 @@ void main() {
     gl_Position = on_canvas(place + across * (side * reach + jag * u_jag * JAG * a_length));
 
     v_on_mark = vec2(t, side * 2.0 * reach / width);
+    v_on_sheet = on_sheet(v_on_mark);
     v_light = a_relief * vec2(dot(LIGHT, along), dot(LIGHT, across));
     v_colour = vec4(a_colour, a_mark);
     v_streak = vec4(a_streak, width / u_pixel / 2.0);

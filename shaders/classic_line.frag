@@ -1,6 +1,6 @@
 #version 330 core
 
-in vec2 v_offset;
+noperspective in vec2 v_offset;
 flat in vec2 v_size;
 flat in vec4 v_paint;
 

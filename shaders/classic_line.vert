@@ -11,7 +11,7 @@ in float a_width;
 in float a_opacity;
 in vec3 a_colour;
 
-out vec2 v_offset;  // pixels from the line's middle, along and across
+noperspective out vec2 v_offset;  // pixels from the line's middle, along and across
 flat out vec2 v_size;
 flat out vec4 v_paint;
 

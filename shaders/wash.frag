@@ -3,16 +3,15 @@
 // the classic style lays it over the piece before.
 
 uniform sampler2D u_colours;
-uniform vec4 u_view;
 uniform vec3 u_tint;
 uniform float u_share;  // of what it is to hide
 
-in vec2 v_share;
+noperspective in vec2 v_share;  // of the picture
 out vec4 f_paint;
 
 const float DEPTH = 0.88;  // a gap lies in the shadow of the paint around it
 
 void main() {
-    vec3 colour = textureLod(u_colours, u_view.xy + v_share * u_view.zw, 0.0).rgb;
+    vec3 colour = textureLod(u_colours, v_share, 0.0).rgb;
     f_paint = vec4(min(colour * u_tint, 1.0) * DEPTH, 1.0) * u_share;
 }

@@ -15,7 +15,13 @@ from .monitors import Monitor, Projector, monitors
 
 TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
 WORK_AREA_SHARE = 0.92  # leaves room for a title bar
-MIRRORS = {"none": (0, 0), "horizontal": (1, 0), "vertical": (0, 1), "both": (1, 1)}
+# For `cover.vert`. A window's first row is at the bottom, and the canvas's at the top.
+FLIPS = {
+    "none": (0, 1, 1, -1),
+    "horizontal": (1, 1, -1, -1),
+    "vertical": (0, 0, 1, 1),
+    "both": (1, 0, -1, 1),
+}
 HINTS = {
     glfw.CONTEXT_VERSION_MAJOR: 3,
     glfw.CONTEXT_VERSION_MINOR: 3,
@@ -108,8 +114,11 @@ class Window:
             screen.use()
             if (field.width, field.height) != size:
                 screen.clear(0, 0, 0, 1)
+            # Smoothing takes twice as long, and a whole multiple of the canvas needs none.
+            is_whole = field.width % canvas.size[0] == field.height % canvas.size[1] == 0
+            canvas.texture.filter = (moderngl.NEAREST if is_whole else moderngl.LINEAR,) * 2
             canvas.texture.use(Unit.CANVAS)
-            self._show.draw(canvas=Unit.CANVAS, brightness=brightness, mirror=MIRRORS[flip])
+            self._show.draw(canvas=Unit.CANVAS, brightness=brightness, view=FLIPS[flip])
             glfw.swap_buffers(self._handle)
 
     def set_fullscreen(self, wanted: bool) -> None:

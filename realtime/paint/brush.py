@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from .context import UNDER, Cover, Pass, record
 from .dose import DRIFT, FINE, SIZES, Dosing
-from .marks import MARKS, bake_marks
+from .marks import LEVELS, MARKS, SIZE, bake_marks
 from .palette import load_paints
 from .scene import Guides, Scene, Style, Unit
 from .starts import START, Starts
@@ -35,7 +35,7 @@ class Brush(Style):
         self._walk = Pass(gl, "brush_walk.vert", START, gives=PATH)
         self._walk.set(regions=Unit.REGIONS, flow=Unit.FLOW, colours=Unit.COLOURS)
         self._draw = Pass(gl, "brush_stroke.vert", STROKE, fragment="brush_stroke.frag")
-        self._draw.set(marks=Unit.MARKS, most_wet=MOST_WET)
+        self._draw.set(marks=Unit.MARKS, mark_size=SIZE, mark_levels=LEVELS, most_wet=MOST_WET)
         self._ground = Cover(gl, "wash.frag")
         self.starts = Starts()
         self.follow(guides)

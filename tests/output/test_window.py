@@ -92,3 +92,27 @@ def test_a_framebuffer_of_nothing_or_of_twice_the_window_does_no_harm(stage):
     """X11 has neither, so GLFW's answers stand in for a minimised window and a HiDPI screen."""
     shown = subprocess.check_output([sys.executable, "-c", SCALED_SCREEN], env=stage.env, text=True)
     assert shown.split() == ["440", "450", "840", "750", "255"]
+
+
+STRIPES = """
+import numpy as np
+from PIL import ImageGrab
+from inner_landscapes.output.window import Window
+from inner_landscapes.paint.canvas import Canvas
+
+window = Window((400, 300), 30, None, False, None)
+for width, height in (400, 300), (200, 150), (440, 330):
+    canvas = Canvas(window.gl, (width, height))
+    stripes = np.arange(width, dtype=np.uint16)[:, None] % 2 * 65535
+    canvas.paint = np.broadcast_to(stripes, (height, width, 4))
+    for _ in range(2):
+        window.show(canvas)
+        window.events()
+    print(len(np.unique(ImageGrab.grab())))
+"""
+
+
+def test_a_window_smooths_the_canvas_unless_it_is_a_whole_multiple(stage):
+    shown = subprocess.check_output([sys.executable, "-c", STRIPES], env=stage.env, text=True)
+    same, doubled, shrunk = map(int, shown.split())
+    assert (same, doubled, shrunk > 5) == (2, 2, True)
