@@ -66,8 +66,13 @@ class ColourNetwork(nn.Module):
         music = self.music((mels - self.typical_mel) * MEL_SCALE)
         values: Tensor = self.place(self.encode(points)) + music[:, None]
         for layer in self.rest:
-            values = layer(values.tanh())
+            values = layer(_tanh(values))
         return values.sigmoid()
+
+
+def _tanh(values: Tensor) -> Tensor:
+    """On AMD processors, torch's own takes five times as long as this."""
+    return (2 * values).sigmoid_().mul(2).sub_(1)
 
 
 def sample(image: Tensor, points: Tensor) -> Tensor:
