@@ -7,6 +7,7 @@ from .audio.listener import Music
 from .audio.mel import RATE
 from .engine import Engine
 from .piece import Piece
+from .settings import Settings
 
 MOST_HEARD = RATE  # after a stall, listening to more than the last second would stall again
 
@@ -18,10 +19,20 @@ class Cue:
     blackout: bool = False
     frozen: bool = False
     clear: bool = False
+    shed: float = 0.0  # the share of the paint that is left out, for want of time
 
     @property
     def brightness(self) -> float:
         return 0.0 if self.blackout else self.piece.settings.dimmer
+
+    @property
+    def settings(self) -> Settings:
+        """As they are painted."""
+        asked = self.piece.settings
+        if not self.shed:
+            return asked
+        less = getattr(asked, asked.amount) * (1 - self.shed)
+        return asked.model_copy(update={asked.amount: less})
 
     def perform(self, engine: Engine, samples: Floats, frames: float = 1) -> Music:
         if self.piece.checkpoint is not engine.checkpoint:
@@ -29,4 +40,4 @@ class Cue:
         if self.clear:
             engine.clear()
         step = engine.listen if self.frozen else engine.step
-        return step(samples[-MOST_HEARD:], self.piece.settings, frames)
+        return step(samples[-MOST_HEARD:], self.settings, frames)

@@ -52,6 +52,15 @@ class Status:
 
 
 @dataclass(frozen=True)
+class Played:
+    """How a whole run went."""
+
+    pace: Pace
+    shed_frames: int
+    music_seconds: float  # of sound that passed the gate
+
+
+@dataclass(frozen=True)
 class Stage:
     """All that a performance is wired to."""
 
@@ -65,11 +74,8 @@ class Stage:
     watch: Callable[[Status], None]
 
 
-def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> tuple[Pace, float]:
-    """Paint until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed.
-
-    Returns how the pace was kept, and the seconds of sound that passed the gate.
-    """
+def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Played:
+    """Paint until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed."""
     window, desk, recorder = stage.window, stage.desk, stage.recorder
     snapshots = Snapshots(recorder.folder, stage.log)
     desk.buttons |= {"snapshot": lambda: snapshots.take(engine.canvas), "quit": window.ask_to_close}
@@ -101,7 +107,7 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> tuple
             stage.watch(Status(cue, music, sound.peak, engine.zoom + 1, *figures))
             pace.wait()
     gc.unfreeze()
-    return pace, music_seconds
+    return Played(pace, governor.shed_frames, music_seconds)
 
 
 def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:

@@ -82,6 +82,11 @@ class Settings(BaseModel):
     detail_width: Factor = _setting(0.5, "Classic: width in detailed regions, against open ones.")
     detail_opacity: Factor = _setting(0.9, "Classic: opacity in detailed regions, likewise.")
 
+    @property
+    def amount(self) -> Literal["energy", "steps"]:
+        """The setting for how much paint this style lays."""
+        return "energy" if self.style == "brush" else "steps"
+
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with `changes`, whose values may be text as typed: '0.5', 'off', '0.4,0.3'."""
         values = self.model_dump()

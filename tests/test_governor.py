@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from inner_landscapes import load_piece
@@ -9,25 +10,50 @@ from inner_landscapes.governor import Governor, load_of
 EXTREMES = [{"energy": 4, "width": 0.25}, {"style": "classic", "walkers": 100_000, "steps": 16}]
 
 
-def governed(piece, seconds_a_load):
-    """The settings of the last of many loud frames, and the longest that any took."""
-    governor, longest = Governor(30), 0
-    for _ in range(300):
+def governed(piece, cost, fps=30, frames=600):
+    """Each loud frame's share shed and its seconds, if `cost` gives those from load and frame."""
+    governor, rows = Governor(fps), []
+    for frame in range(frames):
         cue = governor.limit(Cue(piece, ""))
-        seconds = load_of(cue.piece.settings) * seconds_a_load
+        seconds = cost(load_of(cue.settings), frame)
         governor.note(cue, Music(None, loudness=1), seconds)
-        longest = max(longest, seconds)
-    return cue.piece.settings, longest
+        rows.append((cue.shed, seconds))
+    assert governor.shed_frames == sum(shed > 0 for shed, _ in rows)
+    return np.array(rows).T
 
 
 @pytest.mark.parametrize("changes", EXTREMES)
 def test_extreme_settings_are_held_back_on_a_slow_machine_only(joy, changes):
     piece = joy.changed(**changes)
-    assert governed(piece, 0.025)[1] < 0.07
-    assert governed(piece, 0.0001)[0] == piece.settings
+    assert governed(piece, lambda load, _: 0.025 * load)[1].max() < 0.04
+    assert governed(piece, lambda load, _: 0.0001 * load)[0][-1] == 0
 
 
-def test_the_bundled_pieces_are_never_held_back():
+@pytest.mark.parametrize("style", ["brush", "classic"])
+def test_a_slow_spell_sheds_paint_gently_to_keep_the_pace_and_then_takes_it_up(joy, style):
+    piece = joy.changed(style=style)
+    usual = load_of(piece.settings)
+    shed, seconds = governed(piece, lambda load, n: 0.01 + load / usual * (0.04 if n < 400 else 0))
+    assert seconds[60:400].mean() == pytest.approx(1 / 30, rel=0.07)
+    assert np.abs(np.diff(shed)).max() < 0.05
+    assert not shed[460:].any()
+
+
+def test_a_hopeless_machine_still_paints_to_the_music(joy):
+    shed, _ = governed(joy, lambda *_: 1)
+    assert shed[-1] == shed.max() == pytest.approx(0.6)
+
+
+@pytest.mark.parametrize(
+    ("fps", "cost"),
+    [
+        (120, lambda *_: 0.025),  # the frame rate goes first
+        (30, lambda *_: 1 / 29.97),  # waiting for a slow monitor
+        (30, lambda _, frame: 0.3 if frame % 20 < 3 else 0.02),
+        (10, lambda *_: 0.09),
+    ],
+)
+def test_a_machine_that_mostly_keeps_up_sheds_nothing_of_the_bundled_pieces(fps, cost):
     for piece in map(load_piece, bundled()):
         for styled in (piece, piece.changed(style="classic")):
-            assert governed(styled, 1)[0] == styled.settings
+            assert not governed(styled, cost, fps, 100)[0].any()

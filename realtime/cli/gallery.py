@@ -87,9 +87,9 @@ def _paint(
         panel.pieces = lambda: [entry.piece.stem for entry in show.entries]
         panel.wants_help = desk.switches["help"].is_on
         stage = live.Stage(window, feed, desk, [conductor], None, recorder, journal, watch)
-        pace, music_seconds = live.play(stage, engine, run, duration)
+        played = live.play(stage, engine, run, duration)
         bookmark.save_now(engine, conductor.place)
-    say_painted(pace, music_seconds, journal.say)
+    say_painted(played, journal.say)
 
 
 def _first_place(programme: Programme, saved: Saved | None, journal: Journal) -> Place:

@@ -146,8 +146,8 @@ class Panel:
 def _piece(status: "Status") -> str:
     settings = status.cue.piece.settings
     zoom = f"zoom {status.zoom:.1f} {'auto' if settings.zoom == 'auto' else 'held'}"
-    paint = f"energy {settings.energy:.2f}" if settings.style == "brush" else None
-    return f"{status.cue.piece.name}, {zoom}, {paint or f'steps {settings.steps:.1f}'}"
+    paint = f"{settings.amount} {getattr(settings, settings.amount):.2f}"
+    return f"{status.cue.piece.name}, {zoom}, {paint}"
 
 
 def _pace(status: "Status") -> str:
@@ -160,6 +160,8 @@ def _flags(status: "Status") -> list[str]:
     flags = ["blackout"] * cue.blackout + ["frozen"] * cue.frozen
     if cue.piece.settings.dimmer < 1:
         flags.append(f"dimmer {cue.piece.settings.dimmer:.0%}")
+    if cue.shed:
+        flags.append(f"shedding {cue.shed:.0%} of the paint")
     if seconds is not None:
         flags.append(f"recording {seconds // 60:.0f}:{int(seconds % 60):02d}")
     return flags

@@ -109,10 +109,10 @@ def play(
         setlist.start()
         stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, panel.watch)
         engine = live.warm_engine(window, desk.cue(), run)
-        pace, music_seconds = live.play(stage, engine, run, duration)
+        played = live.play(stage, engine, run, duration)
     if osc is not None:
         say(f"{controls[0].news}.")
-    say_painted(pace, music_seconds)
+    say_painted(played)
 
 
 def _open_feed(

@@ -4,10 +4,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..log import printable
-from ..pace import Pace
 from ..progress import Progress
+
+if TYPE_CHECKING:
+    from ..live import Played
 
 
 def say(line: str) -> None:
@@ -23,12 +26,18 @@ def say_written(frames: int, outputs: Iterable[Path | None], seconds: float) -> 
     say(f"Wrote {frames} frames to {written} in {seconds:.1f} s.")
 
 
-def say_painted(pace: Pace, music_seconds: float, tell: Callable[[str], None] = say) -> None:
+def say_painted(played: "Played", tell: Callable[[str], None] = say) -> None:
+    pace = played.pace
+    if played.shed_frames:
+        tell(
+            f"Shed paint in {played.shed_frames} frames, to keep up. "
+            "A smaller --size or less energy would spare it."
+        )
     tell(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
     tell(
         f"Painted {pace.frames} frames in {pace.seconds:.1f} s "
         f"({pace.frames / max(pace.seconds, 1e-9):.1f} fps, {pace.late_frames} late), "
-        f"and heard {music_seconds:.1f} s of music."
+        f"and heard {played.music_seconds:.1f} s of music."
     )
 
 

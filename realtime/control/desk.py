@@ -127,7 +127,7 @@ class Desk:
         self._set("zoom", min(max(level + by, 1), 3))
 
     def _scale_energy(self, factor: float) -> None:
-        name = "energy" if self.settings.style == "brush" else "steps"
+        name = self.settings.amount
         _, most = span(name) or (0, 0)
         now = getattr(self.settings, name)
         if factor > 1 or now > LEAST_ENERGY:

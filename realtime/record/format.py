@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 
 from ..piece import Run
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks only `shed`
 SUFFIX = ".take"
 
 HEADER = "take.json"
@@ -55,6 +55,7 @@ class Frame(BaseModel):
     slot: Annotated[int, Field(ge=-1)]  # in the video. It is the last one's if it was not shown
     samples: NonNegativeInt  # of HEARD
     work: Annotated[float, Field(gt=0, le=240)] = 1  # in frames
+    shed: Annotated[float, Field(ge=0, le=1)] = 0  # the share of the paint that was left out
 
 
 def take_of(video: Path) -> Path:

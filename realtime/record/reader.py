@@ -122,6 +122,7 @@ class Take:
             blackout=before.blackout if frame.blackout is None else frame.blackout,
             frozen=before.frozen if frame.freeze is None else frame.freeze,
             clear=frame.clear,
+            shed=frame.shed,
         )
 
     @contextmanager

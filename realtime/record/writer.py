@@ -81,7 +81,7 @@ class TakeWriter:
             frame.blackout = cue.blackout
         if cue.frozen != bool(before and before.frozen):
             frame.freeze = cue.frozen
-        frame.clear = cue.clear
+        frame.clear, frame.shed = cue.clear, cue.shed
 
     def _keep(self, content: bytes, suffix: str) -> str:
         """From memory, since the file may have changed since. Each content is kept once."""

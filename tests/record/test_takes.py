@@ -57,8 +57,11 @@ def performance(tmp_path_factory, joy, demo):
         20: {"blackout": True},
         23: {"blackout": False, "frozen": True},
         26: {"frozen": False, "clear": True},
+        30: {"shed": 0.5},
+        35: {"shed": 0.0},
         40: {"piece": calm, "preset": "# calm"},
         65: {"piece": calm.changed(style="classic")},
+        70: {"shed": 0.25},
     }
     context = HeadlessContext()
     with context.current() as gl:
@@ -151,6 +154,12 @@ def test_a_take_holds_the_sound_losslessly_and_copies_of_all_that_it_used(take, 
     }
 
 
+def test_a_take_notes_the_paint_that_was_shed_apart_from_what_was_asked(take):
+    lines = map(json.loads, (take / "frames.jsonl").read_text().splitlines())
+    shed = [(line["shed"], line.get("settings")) for line in lines if "shed" in line]
+    assert shed == [(0.5, None)] * 5 + [(0.25, None)] * 5
+
+
 @pytest.mark.parametrize("name", ["frames.jsonl", "heard.f32"])
 def test_a_take_that_was_cut_off_opens_as_far_as_it_goes(take, name):
     whole = Take(take).slots
@@ -171,7 +180,7 @@ def test_damage_late_in_a_take_costs_only_what_follows_it(take, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("take.json", '{"format": 2}', "format 2.*Upgrade"),
+        ("take.json", '{"format": 3}', "format 3.*Upgrade"),
         ("take.json", "{", "take.json is missing or damaged"),
         ("take.json", None, "There is no take"),
         ("frames.jsonl", "", "before its first frame"),
