@@ -2,9 +2,10 @@
 
 import gc
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -20,6 +21,8 @@ from .engine import Engine
 from .errors import LandscapeError
 from .governor import Governor
 from .log import Log
+from .output.awake import screen_awake
+from .output.monitors import Projector
 from .output.snapshots import Snapshots
 from .output.window import Window
 from .pace import Pace
@@ -108,6 +111,26 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
             pace.wait()
     gc.unfreeze()
     return Played(pace, governor.shed_frames, music_seconds)
+
+
+@contextmanager
+def open_outputs(
+    run: Run,
+    projector: Projector | None,
+    fullscreen: bool,
+    record: Path | None,
+    feed: Feed,
+    log: Log,
+) -> Iterator[tuple[Window, Recorder]]:
+    """The window closes first, so that the audience does not watch a recording being finished."""
+    with (
+        ExitStack() as after_the_window,
+        closing(Window(run.size, float(run.fps), projector, fullscreen, log)) as window,
+        screen_awake(log),
+    ):
+        recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], log)
+        after_the_window.callback(recorder.close)
+        yield window, recorder
 
 
 def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:

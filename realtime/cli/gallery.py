@@ -12,11 +12,8 @@ from ..audio.feed import Feed
 from ..control.desk import Desk
 from ..errors import LandscapeError, describe
 from ..files import clear_unfinished
-from ..output.awake import screen_awake
 from ..output.monitors import projection
-from ..output.window import Window
 from ..piece import Run
-from ..record.recorder import Recorder
 from ..show.bookmark import Bookmark, Saved
 from ..show.conductor import Conductor, Place
 from ..show.file import Show
@@ -62,12 +59,9 @@ def _paint(
         feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
         heart = stack.enter_context(closing(Heartbeat(folder / STATUS, conductor, journal)))
         desk = Desk(conductor, wanted, journal)
-        window = Window(run.size, float(run.fps), projector, show.fullscreen, journal)
+        outputs = live.open_outputs(run, projector, show.fullscreen, None, feed, journal)
+        window, recorder = stack.enter_context(outputs)
         window.is_locked = show.lock_keys
-        recorder = Recorder(None, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], journal)
-        stack.callback(recorder.close)
-        stack.callback(window.close)
-        stack.enter_context(screen_awake(journal))
         engine = live.warm_engine(window, desk.cue(), run)
         if saved:
             saved.restore(engine)

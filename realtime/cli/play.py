@@ -83,23 +83,17 @@ def play(
         from ..control.desk import Desk
         from ..control.drops import Drops
         from ..control.setlist import Setlist
-        from ..output.awake import screen_awake
-        from ..output.window import Window
-        from ..record.recorder import Recorder, check_recordable
+        from ..record.recorder import check_recordable
 
         setlist = stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
         if record is not None:
             inputs = [Path(sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
         desk = Desk(setlist, wanted, panel)
-        after_the_window = stack.enter_context(ExitStack())
-        window = Window(run.size, float(run.fps), projector, fullscreen, panel)
-        stack.callback(window.close)
-        stack.enter_context(screen_awake(panel))
+        outputs = live.open_outputs(run, projector, fullscreen, record, feed, panel)
+        window, recorder = stack.enter_context(outputs)
         drops = Drops(setlist, feed, lambda song: Player.of(song, output, loop, panel), panel)
         stack.callback(drops.close)
-        recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], panel)
-        after_the_window.callback(recorder.close)
 
         say(f"Painting {setlist.loaded.piece.name} to {feed.name} at {run.size[0]}x{run.size[1]}.")
         panel.notes = lambda: [feed.name, setlist.news, *(control.news for control in controls)]

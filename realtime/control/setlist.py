@@ -30,9 +30,7 @@ class Offer:
     preset: Path | None = None  # None until a picture has been learned
     checkpoint: Path | None = None  # the one that the preset last named, whether or not it loaded
     last_good: Preset | None = None
-    takes_over: bool = (
-        False  # once it has been learned, whatever has been chosen since it was dropped
-    )
+    takes_over: bool = False  # once it is learned, whatever has been chosen since its drop
 
 
 @dataclass(frozen=True)

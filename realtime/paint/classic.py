@@ -86,9 +86,8 @@ class Classic(Style):
         for name in ("start", "place", "width", "opacity"):
             lines[name] = self._steps[name]
         lines["colour"] = colours
-        if (
-            scene.change_left
-        ):  # in a hush, lines this faint would take a minute to hide the piece before
+        # In a hush, lines this faint would take a minute to hide the piece before.
+        if scene.change_left:
             seconds_left = scene.change_left * scene.settings.change_seconds
             self._wash.draw(OVER, **scene.wash(), share=min(scene.seconds / seconds_left, 1))
         self._draw.set(extent=scene.field.extent, pixel=scene.field.pixel)

@@ -1,0 +1,24 @@
+"""Small and large inputs, made in the current folder from one picture and one song."""
+
+from pathlib import Path
+
+import numpy as np
+import soundfile
+from PIL import Image
+
+from videos import sound_of
+
+SMALL_PICTURE, LARGE_PICTURE = Path("small.jpg"), Path("large.jpg")
+MEGAPIXELS = {SMALL_PICTURE: 0.2, LARGE_PICTURE: 24}
+SHORT_SONG, LONG_SONG = Path("short.flac"), Path("long.flac")
+SECONDS = {SHORT_SONG: 20, LONG_SONG: 200}
+
+
+def make(picture: Path, song: Path) -> None:
+    image = Image.open(picture).convert("RGB")
+    for path, megapixels in MEGAPIXELS.items():
+        scale = (megapixels * 1e6 / image.width / image.height) ** 0.5
+        image.resize((round(image.width * scale), round(image.height * scale))).save(path)
+    stereo, rate = sound_of(song)
+    for path, seconds in SECONDS.items():
+        soundfile.write(path, np.resize(stereo, (seconds * rate, 2)).clip(-1, 1), rate)

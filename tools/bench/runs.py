@@ -1,0 +1,67 @@
+"""One run of a command, with its time, its memory and what the stopwatch saw."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import numpy as np
+import psutil
+
+from inner_landscapes.arrays import Floats
+from stage import running
+
+from .inputs import LONG_SONG
+
+STOPWATCH, NOTED = Path(__file__).with_name("stopwatch.py"), Path("noted.json")
+SAMPLE_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Ran:
+    began: float  # on the monotonic clock
+    seconds: float
+    megabytes: float  # the most that it and its children held, with shared pages counted in each
+    said: str
+    noted: dict[str, Floats]
+
+    def figure(self, pattern: str) -> float:
+        """A number that it printed, or 0 if it said no such thing."""
+        found = re.search(pattern.replace("#", r"([\d.]+)"), self.said)
+        return float(found[1]) if found else 0.0
+
+
+def run(*arguments: object, watch: str | None = None, env: Mapping[str, str] | None = None) -> Ran:
+    """`watch` is one of the stopwatch's modes."""
+    by = ["-P", STOPWATCH, watch, NOTED] if watch else ["-m", "inner_landscapes"]
+    line, most = [str(word) for word in (sys.executable, *by, *arguments)], 0
+    with TemporaryFile("w+") as output:
+        began = time.monotonic()
+        with subprocess.Popen(line, stdout=output, stderr=output, env=env) as process:
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    root = psutil.Process(process.pid)
+                    family = root, *root.children(recursive=True)
+                    most = max(most, sum(member.memory_info().rss for member in family))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(SAMPLE_SECONDS)
+        seconds = time.monotonic() - began
+        output.seek(0)
+        said = output.read()
+    if process.returncode:
+        raise RuntimeError(said)
+    noted = json.loads(NOTED.read_text()) if watch else {}
+    return Ran(began, seconds, most / 1e6, said, {name: np.array(x) for name, x in noted.items()})
+
+
+@contextmanager
+def music() -> Iterator[None]:
+    """The song, at the microphone."""
+    with running("paplay", "--latency-msec=100", LONG_SONG):
+        yield
