@@ -34,10 +34,10 @@ class Cue:
         less = getattr(asked, asked.amount) * (1 - self.shed)
         return asked.model_copy(update={asked.amount: less})
 
-    def perform(self, engine: Engine, samples: Floats, frames: float = 1) -> Music:
+    def perform(self, engine: Engine, samples: Floats, work: float = 1) -> Music:
         if self.piece.checkpoint is not engine.checkpoint:
             engine.change(self.piece.checkpoint)
         if self.clear:
             engine.clear()
         step = engine.listen if self.frozen else engine.step
-        return step(samples[-MOST_HEARD:], self.settings, frames)
+        return step(samples[-MOST_HEARD:], self.settings, work)

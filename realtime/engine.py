@@ -45,23 +45,23 @@ class Engine(Stateful):
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
         self.change_left = 0.0
 
-    def step(self, samples: Floats, settings: Settings, frames: float = 1) -> Music:
+    def step(self, samples: Floats, settings: Settings, work: float = 1) -> Music:
         """Paint one frame to the mono samples, at 22,050 Hz, that came since the last.
 
-        A driver that is not keeping up can have it do the work of more `frames` than one.
+        A driver that is not keeping up can have it do more than one frame's `work`.
         """
-        music = self.listen(samples, settings, frames)
-        self._paint(music, settings, frames / float(self._run.fps))
+        music = self.listen(samples, settings, work)
+        self._paint(music, settings, work / float(self._run.fps))
         return music
 
-    def listen(self, samples: Floats, settings: Settings, frames: float = 1) -> Music:
+    def listen(self, samples: Floats, settings: Settings, work: float = 1) -> Music:
         """Follow one frame of music without painting it."""
         music = self.listener.hear(samples, settings)
         wanted = music.zoom_level if settings.zoom == "auto" else settings.zoom - 1
         if self.zoom < 0 or settings.glide_seconds == 0:
             self.zoom = float(wanted)
         else:
-            stride = frames / (settings.glide_seconds * float(self._run.fps))
+            stride = work / (settings.glide_seconds * float(self._run.fps))
             self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
         return music
 

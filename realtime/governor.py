@@ -7,18 +7,18 @@ from statistics import median
 from .audio.listener import Music
 from .cue import Cue
 from .pace import LONGEST_FRAME_SECONDS
+from .paint.dose import PACE_POWER
 from .settings import Settings
 
 # A load of 1 costs about what the default brush does in loud music.
-USUAL_LOAD = 1.5  # granted at once; more is granted as the machine proves that it can bear it
+USUAL_LOAD = 2.5  # granted at once; more is granted as the machine proves that it can bear it
 LEAST_SHARE = 0.4  # of a usual load: with less, the music would hardly show
 CLASSIC_STEPS = 12_000  # in 1/30 s, for a load of 1
 
-# Strain is a frame's work as a share of the time that it has. Waiting for a 30 Hz monitor gives 1.
-EASY, BEHIND, STALLED = 0.7, 1.05, 2.0
+# Strain is the share of its time that a frame took, up to the swap, which needs the rest.
+EASY, BEHIND, STALLED = 0.8, 0.92, 2.0
 JUDGED_FRAMES = 15  # so that one slow frame, or one burst of paint, sheds nothing
-FALL, SLOW_RISE, QUICK_RISE = 0.97, 1.01, 1.05  # of the allowed load, in a frame
-TELLING_LOUDNESS = 0.85  # a quieter frame says nothing of what the brush can cost
+FALL, RISE = 0.97, 1.02  # of the allowed load, in a frame
 
 
 class Governor:
@@ -34,24 +34,25 @@ class Governor:
         self._allowed = max(self._allowed, LEAST_SHARE * min(self._asked, USUAL_LOAD))
         if self._asked <= self._allowed or cue.frozen:
             return cue
-        self.shed_frames += 1
         return replace(cue, shed=round(1 - self._allowed / self._asked, 4))
 
     def note(self, cue: Cue, music: Music, seconds: float) -> None:
-        """How long a frame's work took."""
-        if cue.frozen:
+        """How long a frame took, less any wait for the screen, which no shedding would shorten."""
+        is_brush = cue.piece.settings.style == "brush"
+        if cue.frozen or (is_brush and music.resting):  # the load has no say in such a frame
             return
+        self.shed_frames += cue.shed > 0
         self._strains.append(strain := seconds / self._frame_seconds)
         usual, used = median(self._strains), min(self._allowed, self._asked)
-        is_telling = cue.piece.settings.style == "classic" or music.loudness > TELLING_LOUDNESS
         if strain > STALLED and used > USUAL_LOAD:
             self._allowed = max(used / strain, USUAL_LOAD)
         elif min(usual, strain) > BEHIND:
             self._allowed = used * FALL
-        elif strain <= BEHIND:
-            risen = self._allowed * (QUICK_RISE if max(usual, strain) < EASY else SLOW_RISE)
-            most = max(self._asked if is_telling else 0, self._allowed, USUAL_LOAD)
-            self._allowed = min(risen, most)
+        elif max(usual, strain) < EASY:
+            # A quiet frame proves little of what the brush will cost in a loud one.
+            vigour = min(music.loudness, 1) ** PACE_POWER if is_brush else 1
+            proven = max(used * vigour * EASY / max(strain, 1e-3), USUAL_LOAD, self._allowed)
+            self._allowed = min(self._allowed * RISE, proven)
 
 
 def load_of(settings: Settings) -> float:

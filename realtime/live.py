@@ -2,10 +2,9 @@
 
 import gc
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -21,8 +20,6 @@ from .engine import Engine
 from .errors import LandscapeError
 from .governor import Governor
 from .log import Log
-from .output.awake import screen_awake
-from .output.monitors import Projector
 from .output.snapshots import Snapshots
 from .output.window import Window
 from .pace import Pace
@@ -93,44 +90,25 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
     pace, music_seconds, is_last = Pace(float(run.fps)), 0.0, False
     with suppress(KeyboardInterrupt):
         while not is_last:
+            began = time.monotonic()
             _take_requests(stage)
             is_last = not window.is_open or (seconds is not None and pace.seconds >= seconds)
-            cue, began = governor.limit(desk.cue()), time.monotonic()
+            cue = governor.limit(desk.cue())
             if (sound := stage.feed.read(cue.piece.settings.delay_seconds)) is None:
                 break
             recorder.before_frame(engine, cue)
             music = cue.perform(engine, sound.mono, pace.work)
             window.show(engine.canvas, cue.brightness, cue.piece.settings.flip)
             recorder.after_frame(engine, cue, sound, pace.work)
-            governor.note(cue, music, time.monotonic() - began)
 
             desk.zoom_level = round(engine.zoom) + 1
             music_seconds += 0 if music.resting else len(sound.mono) / RATE
             figures = pace.recent_fps, pace.late_frames, recorder.seconds
             stage.watch(Status(cue, music, sound.peak, engine.zoom + 1, *figures))
+            governor.note(cue, music, time.monotonic() - began - window.swap_seconds)
             pace.wait()
     gc.unfreeze()
     return Played(pace, governor.shed_frames, music_seconds)
-
-
-@contextmanager
-def open_outputs(
-    run: Run,
-    projector: Projector | None,
-    fullscreen: bool,
-    record: Path | None,
-    feed: Feed,
-    log: Log,
-) -> Iterator[tuple[Window, Recorder]]:
-    """The window closes first, so that the audience does not watch a recording being finished."""
-    with (
-        ExitStack() as after_the_window,
-        closing(Window(run.size, float(run.fps), projector, fullscreen, log)) as window,
-        screen_awake(log),
-    ):
-        recorder = Recorder(record, run, lambda: feed.rate, window.gl.info["GL_RENDERER"], log)
-        after_the_window.callback(recorder.close)
-        yield window, recorder
 
 
 def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
@@ -139,7 +117,7 @@ def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
     blank = engine.save()
     engine.change(engine.checkpoint)
     engine.step(np.zeros(0), Settings(style="classic"))
-    engine.step(np.zeros(0), Settings(), frames=2 * float(run.fps))  # as far as the opening's wash
+    engine.step(np.zeros(0), Settings(), work=2 * float(run.fps))  # as far as the opening's wash
     engine.restore(blank)
     window.show(engine.canvas)
     return engine

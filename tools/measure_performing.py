@@ -22,10 +22,8 @@ import soundfile
 from PIL import Image, ImageOps
 
 from inner_landscapes.control.presets import bundled
-from stage import Playing, Stage, open_stage, running
+from stage import QUIET_BETWEEN_CLICKS, Playing, Stage, open_stage, running
 from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
-
-QUIET_BETWEEN_CLICKS = "--set", "zoom=1", "--set", "idle=0"
 
 
 @contextmanager

@@ -1,14 +1,12 @@
-"""Time `train` on each of five paintings, and score it on the other four paintings' songs.
+"""Train on each of five paintings, and score it on the other four paintings' songs.
 
     python tools/measure_training.py FOLDER
 
-FOLDER is the one that build_pieces.py takes. Prints a Markdown table: the whole command's seconds,
-then the mean and the worst PSNR of a frame every 5 s, with colours taken at 512 points across.
+FOLDER is the one that build_pieces.py takes. Prints a Markdown table: the mean and the worst PSNR
+of a frame every 5 s, with colours taken at 512 points across.
 """
 
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
@@ -16,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from inner_landscapes import Piece, Run, load_piece
+from inner_landscapes import Piece, Run, load_piece, train_piece
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.listener import Listener
 from inner_landscapes.audio.resample import Tape
@@ -44,19 +42,16 @@ def scores(piece: Piece, picture: Path, song: Path) -> Iterator[float]:
 
 
 def main(folder: str) -> None:
-    print("| painting | seconds | mean dB | worst dB |\n|---|---|---|---|")
+    print("| painting | mean dB | worst dB |\n|---|---|---|")
     for name in bundled():
         picture, song = Path(folder, f"{name}.jpg"), Path(folder, f"{name}.ogg")
         with TemporaryDirectory() as scratch:
             preset = Path(scratch, "piece.toml")
-            command = [sys.executable, "-m", "inner_landscapes", "train"]
-            began = time.perf_counter()
-            subprocess.run([*command, picture, song, "-o", preset], check=True, capture_output=True)
-            seconds = time.perf_counter() - began
+            train_piece(picture, preset, song=song)
             piece = load_piece(preset)
         others = [song.with_stem(other) for other in bundled() if other != name]
         found = [score for other in others for score in scores(piece, picture, other)]
-        print(f"| {name} | {seconds:.1f} | {np.mean(found):.1f} | {min(found):.1f} |", flush=True)
+        print(f"| {name} | {np.mean(found):.1f} | {min(found):.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ import soundfile
 
 from inner_landscapes.audio.file import DEMO_TRACK
 from rig import Rig, open_rig
-from stage import Playing, Stage, eventually, open_hall, running
+from stage import Painted, Playing, Stage, eventually, family_of, open_hall, running
 
 PIECE_SECONDS = 3.3
 LAP_SECONDS = 6 * PIECE_SECONDS
@@ -125,16 +125,16 @@ def _first_sound(rig: Rig) -> float:
 def sampling(pid: int) -> Iterator[list[dict[str, float]]]:
     """Four times a second, the totals over a process and its children."""
     samples: list[dict[str, float]] = []
-    root, done = psutil.Process(pid), threading.Event()
+    done = threading.Event()
 
     def sample() -> None:
         while not done.wait(0.25):
             with suppress(psutil.Error):  # a child has just ended
-                family = [root, *root.children(recursive=True)]
+                family = family_of(pid)
                 samples.append(
                     {
                         "MB in all": sum(p.memory_info().rss for p in family) / 1e6,
-                        "MB in the main process": root.memory_info().rss / 1e6,
+                        "MB in the main process": family[0].memory_info().rss / 1e6,
                         "processes": len(family),
                         "threads": sum(p.num_threads() for p in family),
                         "open files": sum(p.num_fds() for p in family),
@@ -201,12 +201,13 @@ def open_soak(projector: tuple[int, int]) -> Iterator[Soak]:
 
 
 def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: float) -> bool:
-    painted = soak.playing.said(r"Painted \d+ frames in ([\d.]+) s \(([\d.]+) fps")
+    painted = Painted.of("".join(soak.playing.output))
     pause = int(soak.playing.said(r"longest frame took (\d+) ms")[1]) / 1000
-    seconds, changes = float(painted[1]), soak.times_said("Now painting")
+    seconds, changes = painted.seconds, soak.times_said("Now painting")
     long_frames = sorted(round(pause * 1000) for pause in soak.probed("pause") if pause)
+    pace = f"{painted.fps} fps with {painted.shed / painted.frames:.1%} of frames shedding"
     verdicts = {
-        f"{changes} changes of piece in {seconds:.0f} s, at {painted[2]} fps": (
+        f"{changes} changes of piece in {seconds:.0f} s, at {pace}": (
             changes * slack >= LEAST_CHANGES_AN_HOUR * seconds / 3600
         ),
         f"longest pause {pause * 1000:.0f} ms; those over 150 ms: {long_frames}": (

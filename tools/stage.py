@@ -12,6 +12,7 @@ from threading import Thread
 from typing import Any
 
 import numpy as np
+import psutil
 from PIL import ImageGrab
 from pythonosc.udp_client import SimpleUDPClient
 from Xlib import X, Xatom
@@ -34,6 +35,7 @@ Section "Device"
 EndSection
 """
 PATIENCE_SECONDS = 60
+QUIET_BETWEEN_CLICKS = "--set", "zoom=1", "--set", "idle=0"
 
 
 @contextmanager
@@ -53,6 +55,31 @@ def eventually(condition: Callable[[], Any], patience: float = PATIENCE_SECONDS)
             raise TimeoutError
         time.sleep(0.1)
     return result
+
+
+def family_of(pid: int) -> list[psutil.Process]:
+    root = psutil.Process(pid)
+    return [root, *root.children(recursive=True)]
+
+
+@dataclass(frozen=True)
+class Painted:
+    """What `play` and `show` say as they end."""
+
+    frames: float
+    seconds: float
+    fps: float
+    late: float
+    music_seconds: float
+    shed: float  # frames
+
+    @classmethod
+    def of(cls, said: str) -> "Painted":
+        line = r"Painted (\d+) frames in (\S+) s \((\S+) fps, (\d+) late\), and heard (\S+) s"
+        (figures,) = re.findall(line, said)
+        shed = sum(map(int, re.findall(r"Shed paint in (\d+) frames", said)))
+        frames, seconds, fps, late, music_seconds = map(float, figures)
+        return cls(frames, seconds, fps, late, music_seconds, shed)
 
 
 class Playing:

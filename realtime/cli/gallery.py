@@ -22,6 +22,7 @@ from ..show.journal import Journal
 from ..show.programme import Programme
 from .panel import Panel
 from .terminal import progress_bar, say, say_painted, warn
+from .wiring import window_and_recorder
 
 LOG_SECONDS = 600.0
 
@@ -59,8 +60,9 @@ def _paint(
         feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
         heart = stack.enter_context(closing(Heartbeat(folder / STATUS, conductor, journal)))
         desk = Desk(conductor, wanted, journal)
-        outputs = live.open_outputs(run, projector, show.fullscreen, None, feed, journal)
-        window, recorder = stack.enter_context(outputs)
+        window, recorder = stack.enter_context(
+            window_and_recorder(run, projector, show.fullscreen, None, feed, journal)
+        )
         window.is_locked = show.lock_keys
         engine = live.warm_engine(window, desk.cue(), run)
         if saved:
@@ -69,7 +71,7 @@ def _paint(
 
         def watch(status: live.Status) -> None:
             panel.watch(status)
-            heart.count_frame(status.fps, is_held=status.cue.frozen)
+            heart.count_frame(status.cue, status.fps)
             if conductor.is_open:
                 bookmark.keep(engine, conductor.place)
 

@@ -84,14 +84,16 @@ def play(
         from ..control.drops import Drops
         from ..control.setlist import Setlist
         from ..record.recorder import check_recordable
+        from .wiring import window_and_recorder
 
         setlist = stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
         if record is not None:
             inputs = [Path(sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
         desk = Desk(setlist, wanted, panel)
-        outputs = live.open_outputs(run, projector, fullscreen, record, feed, panel)
-        window, recorder = stack.enter_context(outputs)
+        window, recorder = stack.enter_context(
+            window_and_recorder(run, projector, fullscreen, record, feed, panel)
+        )
         drops = Drops(setlist, feed, lambda song: Player.of(song, output, loop, panel), panel)
         stack.callback(drops.close)
 

@@ -1,5 +1,6 @@
 """A resizable or fullscreen window that shows the whole canvas, on black."""
 
+import time
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ class Window:
         self._is_placed: bool | None = None  # on the projector
         self.fullscreen = fullscreen
         self.is_locked = False  # against every key, and against being closed
+        self.swap_seconds = 0.0  # that the last frame waited for the screen
         monitors()
         for hint, value in HINTS.items():
             glfw.window_hint(hint, value)
@@ -106,6 +108,7 @@ class Window:
     def show(self, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
         # Asked each frame: it differs from the window's size on HiDPI, and is 0x0 when minimised.
         size = glfw.get_framebuffer_size(self._handle)
+        self.swap_seconds = 0.0
         if min(size) > 0:
             screen = self.gl.screen
             field = Field.fitted(size, canvas.size[0] / canvas.size[1])
@@ -119,7 +122,10 @@ class Window:
             canvas.texture.filter = (moderngl.NEAREST if is_whole else moderngl.LINEAR,) * 2
             canvas.texture.use(Unit.CANVAS)
             self._show.draw(canvas=Unit.CANVAS, brightness=brightness, view=FLIPS[flip])
+            self.gl.finish()  # so that drawing is not taken for waiting
+            drawn_at = time.monotonic()
             glfw.swap_buffers(self._handle)
+            self.swap_seconds = time.monotonic() - drawn_at
 
     def set_fullscreen(self, wanted: bool) -> None:
         self.fullscreen = wanted

@@ -18,7 +18,8 @@ def bake_marks(gl: moderngl.Context) -> moderngl.TextureArray:
     takes half as long again.
     """
     sheet = gl.texture((SIZE[0], SIZE[1] * MARKS), 4)
-    gl.framebuffer(sheet).use()
+    target = gl.framebuffer(sheet)
+    target.use()
     Cover(gl, "brush_marks.frag").draw(marks=MARKS)
     sheet.build_mipmaps()
     levels = []
@@ -26,6 +27,8 @@ def bake_marks(gl: moderngl.Context) -> moderngl.TextureArray:
         along, across = (side >> level for side in SIZE)
         texels = np.frombuffer(sheet.read(level), np.uint8).reshape(MARKS, across, along, 4)
         levels.append(np.pad(texels, ((0, 0), (0, SIZE[1] - across), (1, 1), (0, 0)), "edge"))
+    target.release()
+    sheet.release()
     layers = np.concatenate(levels, axis=2)
     marks = gl.texture_array((layers.shape[2], SIZE[1], MARKS), 4, layers.data)
     marks.repeat_x = marks.repeat_y = False

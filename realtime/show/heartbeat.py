@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from ..cue import Cue
 from ..files import replacing
 from .conductor import Conductor
 from .journal import Journal
@@ -24,15 +25,14 @@ class Heartbeat:
         self._path, self._conductor, self._journal = path, conductor, journal
         self._systemd = Systemd()
         self._frames = self._still_beats = 0
-        self._fps, self._is_held = 0.0, False
+        self._fps, self._shed, self._is_held = 0.0, 0.0, False
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._beat, daemon=True)
         self._writer.start()
 
-    def count_frame(self, fps: float, *, is_held: bool) -> None:
-        """`is_held` is whether the freeze key is on."""
+    def count_frame(self, cue: Cue, fps: float) -> None:
         self._frames, self._still_beats = self._frames + 1, 0
-        self._fps, self._is_held = fps, is_held
+        self._fps, self._shed, self._is_held = fps, cue.shed, cue.frozen
         self._systemd.feed()
 
     def close(self) -> None:
@@ -72,6 +72,7 @@ class Heartbeat:
         figures = {
             "seconds": round(self._conductor.place.seconds, 1),
             "fps": round(self._fps, 1),
+            "shed": round(self._shed, 2),
             "frames": self._frames,
         }
         write_status(self._path, news | figures)

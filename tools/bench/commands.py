@@ -1,7 +1,6 @@
 """The commands and calls that end by themselves, timed from outside."""
 
 import time
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,14 +9,14 @@ from videos import sound_of
 
 from .figures import Target, median, spread, table
 from .inputs import LARGE_PICTURE, LONG_SONG, SECONDS, SHORT_SONG, SMALL_PICTURE
-from .runs import Ran, music, run
+from .runs import Ran, play, run
 
 REPEATS = 3
 QUICK_REPEATS = 10
 LEAST_SPEED = {"good": 1.0, "draft": 1.5}  # times real time
 
 
-def launch() -> Iterator[Target]:
+def launch() -> list[Target]:
     seconds = {
         f"`{word}`": [run(word).seconds for _ in range(QUICK_REPEATS)]
         for word in ("--help", "pieces", "devices", "settings")
@@ -27,12 +26,14 @@ def launch() -> Iterator[Target]:
         # The first swap shows a blank canvas.
         seconds[f"`play -i {source}`"] = [ran.noted["swaps"][1] - ran.began for ran in runs]
     table(["Command, or its first painted frame", "Seconds"], _spreads(seconds))
-    yield Target("seconds to --help", median(seconds["`--help`"]), most=0.3)
     slower = max(median(times) for name, times in seconds.items() if "play" in name)
-    yield Target("seconds to the first painted frame", slower, most=3)
+    return [
+        Target("seconds to --help", median(seconds["`--help`"]), most=0.3),
+        Target("seconds to the first painted frame", slower, most=3),
+    ]
 
 
-def train() -> Iterator[Target]:
+def train() -> list[Target]:
     inputs = {
         "0.2 megapixels, 20 s": (SMALL_PICTURE, SHORT_SONG),
         "24 megapixels, 200 s": (LARGE_PICTURE, LONG_SONG),
@@ -42,15 +43,18 @@ def train() -> Iterator[Target]:
         for name, pair in inputs.items()
     }
     table(
-        ["`train`", "Seconds", "dB", "MB"],
+        ["`train`", "Seconds", "dB on its sheet", "MB"],
         ([name, _seconds(r), r[0].figure("# dB"), _most(r)] for name, r in runs.items()),
     )
+    targets = []
     for name, repeats in runs.items():
-        yield Target(f"seconds to train, {name}", median([r.seconds for r in repeats]), most=15)
-        yield Target(f"dB, {name}", repeats[0].figure("# dB"), least=33)
+        seconds = median([ran.seconds for ran in repeats])
+        targets.append(Target(f"seconds to train, {name}", seconds, most=15))
+        targets.append(Target(f"dB, {name}", repeats[0].figure("# dB"), least=33))
+    return targets
 
 
-def render() -> Iterator[Target]:
+def render() -> list[Target]:
     rows, targets = [], []
     cases = [(piece, quality, "1080x1080") for piece in ("joy", "grief") for quality in LEAST_SPEED]
     for piece, quality, size in [*cases, ("joy", "good", "480x480"), ("joy", "good", "1920x1080")]:
@@ -61,16 +65,15 @@ def render() -> Iterator[Target]:
         if size == "1080x1080":
             what = f"times real time to render {piece}, {quality}"
             targets.append(Target(what, speed, least=LEAST_SPEED[quality]))
-    with music():
-        run("play", "--record", "take.mp4", "--duration", SECONDS[SHORT_SONG], "--force")
+    play("--record", "take.mp4", "--duration", SECONDS[SHORT_SONG], "--force")
     runs = [run("replay", "take.mp4", "-o", "out.mp4", "--force") for _ in range(REPEATS)]
     speed = SECONDS[SHORT_SONG] / median([ran.seconds for ran in runs])
     rows.append(["`replay` of joy, good, 1080x1080", _seconds(runs), f"{speed:.2f}", _most(runs)])
     table(["`render` of 20 s, start-up included", "Seconds", "Times real time", "MB"], rows)
-    yield from targets
+    return targets
 
 
-def painter() -> Iterator[Target]:
+def painter() -> list[Target]:
     stereo, rate = sound_of(SHORT_SONG)
     seconds = {}
     for size in (480, 480), (1080, 1080), (3840, 2160):
@@ -78,7 +81,7 @@ def painter() -> Iterator[Target]:
             moments = [time.perf_counter() for _ in brush.feed(stereo[: 10 * rate])]
         seconds[f"{size[0]}x{size[1]}"] = np.diff(moments).tolist()
     table(["`Painter.feed`", "Milliseconds a frame"], _spreads(seconds, 1000))
-    yield from ()
+    return []
 
 
 def _spreads(seconds: dict[str, list[float]], scale: float = 1) -> list[list[str]]:

@@ -6,6 +6,9 @@ import numpy as np
 import soundfile
 from PIL import Image
 
+from inner_landscapes.arrays import Floats
+from inner_landscapes.audio.file import SoundFile
+from inner_landscapes.audio.mel import HOP
 from videos import sound_of
 
 SMALL_PICTURE, LARGE_PICTURE = Path("small.jpg"), Path("large.jpg")
@@ -22,3 +25,9 @@ def make(picture: Path, song: Path) -> None:
     stereo, rate = sound_of(song)
     for path, seconds in SECONDS.items():
         soundfile.write(path, np.resize(stereo, (seconds * rate, 2)).clip(-1, 1), rate)
+
+
+def hops() -> Floats:
+    """The short song as frames at 30 fps hear it: [frames, HOP]."""
+    sound = np.concatenate(list(SoundFile(SHORT_SONG).mono()))
+    return sound[: len(sound) // HOP * HOP].reshape(-1, HOP)

@@ -1,28 +1,33 @@
 """The classic method done plainly, and with batched network calls, against the classic style."""
 
 import math
+import os
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from itertools import pairwise
+from timeit import repeat
 
 import numpy as np
 import torch
 from PIL import Image, ImageDraw
+from torch import Tensor, nn
 
 from inner_landscapes import Piece, Recipe, Run, load_piece, train_piece
 from inner_landscapes.arrays import Floats
-from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.mel import HOP
+from inner_landscapes.audio.mel import MEL_BINS
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.classic import controls_for
 from inner_landscapes.paint.context import HeadlessContext
 
 from .figures import Target, median, spread, table
-from .inputs import SHORT_SONG, SMALL_PICTURE
+from .inputs import SHORT_SONG, SMALL_PICTURE, hops
 
 SIDE, STEPS = 1080, 2
+FREQUENCIES = math.pi * torch.tensor(Recipe().frequencies)
 ROUNDS = 8  # the painters take turns, so that a slow spell falls on all of them
 
 Frame = Callable[[Floats], object]
@@ -31,8 +36,12 @@ Frame = Callable[[Floats], object]
 class Plain:
     """A loop over walkers, with one call of the classic network and one Pillow line a stroke."""
 
-    def __init__(self, piece: Piece, *, batched: bool) -> None:
-        self._piece, self._batched = piece, batched
+    def __init__(self, piece: Piece, threads: int, *, batched: bool) -> None:
+        self._piece, self._threads, self._batched = piece, threads, batched
+        # A network takes as long to ask however it has been trained.
+        widths = [2 + 4 * len(FREQUENCIES) + MEL_BINS, *[256] * 5]
+        layers = [part for pair in pairwise(widths) for part in (nn.Linear(*pair), nn.Tanh())]
+        self._network = nn.Sequential(*layers, nn.Linear(256, 3), nn.Sigmoid())
         self._listener = Listener(piece.checkpoint.profile)
         self._random = random.Random(0)
         spans = SIDE, SIDE, math.tau
@@ -49,15 +58,20 @@ class Plain:
         controls = controls_for(music.intensity, self._piece.settings, 1 / 30)
         pairs = controls.step, controls.turn, controls.width, controls.opacity
         lines = [self._step(walker, pairs) for _ in range(STEPS) for walker in self._walkers]
-        places = torch.tensor([line[2:4] for line, _, _ in lines])[None] / SIDE * 2 - 1
-        mel = torch.from_numpy(music.mel).float()[None]
-        network, pen = self._piece.checkpoint.network, ImageDraw.Draw(self.image, "RGBA")
-        batches = [
-            network(part, mel) for part in places.split(len(lines) if self._batched else 1, 1)
-        ]
-        colours = (torch.cat(batches, 1)[0] * 255).int().tolist()
+        places = torch.tensor([line[2:4] for line, _, _ in lines]) / SIDE * 2 - 1
+        mel = torch.from_numpy(music.mel).float()
+        torch.set_num_threads(self._threads)
+        batches = torch.split(places, len(lines) if self._batched else 1)
+        colours = [colour for batch in batches for colour in self._colours(batch, mel)]
+        pen = ImageDraw.Draw(self.image, "RGBA")
         for (line, width, opacity), colour in zip(lines, colours, strict=True):
             pen.line(line, (*colour, round(opacity * 255)), round(width))
+
+    def _colours(self, places: Tensor, mel: Tensor) -> list[list[int]]:
+        angles = (places[:, :, None] * FREQUENCIES).flatten(1)
+        features = [places, angles.sin(), angles.cos(), mel.expand(len(places), -1)]
+        colours: Tensor = self._network(torch.cat(features, 1))
+        return (colours * 255).int().tolist()
 
     def _step(
         self, walker: list[float], pairs: tuple[tuple[float, float], ...]
@@ -74,8 +88,7 @@ class Plain:
         return (x, y, walker[0], walker[1]), width, opacity
 
 
-def method() -> Iterator[Target]:
-    # A network takes as long to ask however long it has trained.
+def method() -> list[Target]:
     for recipe in (Recipe("classic", steps=20), Recipe("grid", steps=20)):
         path = f"{recipe.name}.toml"
         train_piece(SMALL_PICTURE, path, song=SHORT_SONG, recipe=recipe, force=True)
@@ -86,14 +99,16 @@ def method() -> Iterator[Target]:
         ([name, *(spread(race[name], 1000) for race in seconds.values())] for name in names),
     )
     plain, batched, ours, _ = map(median, seconds[4096].values())
-    yield Target("times the plain method, 4,096 strokes", plain / ours, least=50)
-    yield Target("times the batched method, 4,096 strokes", batched / ours, least=5)
+    return [
+        Target("times the plain method, with the default network", plain / ours, least=50),
+        Target("times the batched method, with the default network", batched / ours, least=5),
+    ]
 
 
 def _race(strokes: int) -> dict[str, list[float]]:
     equal = {"style": "classic", "walkers": strokes // STEPS, "steps": STEPS, "detail_steps": 1}
     classic, grid = (load_piece(f"{r}.toml").changed(**equal, zoom=1) for r in ("classic", "grid"))
-    hops = np.concatenate(list(SoundFile(SHORT_SONG).mono()))[: 500 * HOP].reshape(-1, HOP)
+    song = hops()
     with closing(HeadlessContext()) as context, context.current() as gl:
 
         def ours(piece: Piece) -> Frame:
@@ -106,17 +121,23 @@ def _race(strokes: int) -> dict[str, list[float]]:
             return frame
 
         painters: dict[str, tuple[Frame, int]] = {  # and the frames in each of its turns
-            "Plain": (Plain(classic, batched=False).frame, 1),
-            "Batched": (Plain(classic, batched=True).frame, 4),
-            "`--style classic`": (ours(grid), 20),
-            "The same, with the classic network": (ours(classic), 4),
+            "Plain": (_at_its_best(classic, song[0], batched=False), 1),
+            "Batched": (_at_its_best(classic, song[0], batched=True), 4),
+            "`--style classic`, default network": (ours(grid), 20),
+            "`--style classic`, classic network": (ours(classic), 4),
         }
         seconds: dict[str, list[float]] = {name: [] for name in painters}
         for turn in range(ROUNDS + 1):
             for name, (frame, frames) in painters.items():
-                for hop in hops[turn * 40 + 1 :][:frames]:
+                for hop in song[turn * 40 + 1 :][:frames]:
                     began = time.perf_counter()
                     frame(hop)
                     if turn:  # the first warms up
                         seconds[name].append(time.perf_counter() - began)
     return seconds
+
+
+def _at_its_best(piece: Piece, samples: Floats, *, batched: bool) -> Frame:
+    """With one thread of torch or all, whichever is quicker."""
+    frames = [Plain(piece, threads, batched=batched).frame for threads in (1, os.cpu_count() or 1)]
+    return min(frames, key=lambda frame: min(repeat(partial(frame, samples), repeat=2, number=1)))

@@ -4,17 +4,16 @@ import os
 import re
 import subprocess
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from inner_landscapes.arrays import Floats
-from stage import running
+from stage import Painted, running
 
 from .figures import Target, median, table
 from .playing import pace_of
-from .runs import music, run
+from .runs import music, play
 
 SIDE, FPS = 1080, 120
 SECONDS, SETTLING_SECONDS = 20, 2.0
@@ -26,7 +25,7 @@ CHANGES = {"FPS": FPS, "Window Width": SIDE, "Window Height": SIDE, "Preset Dura
 COUNTS = Path("fps")
 
 
-def peer() -> Iterator[Target]:
+def peer() -> list[Target]:
     opening, presets = _projectm()
     rows = [
         ["projectM, the preset that it opens on", *_range(opening), "", ""],
@@ -34,20 +33,18 @@ def peer() -> Iterator[Target]:
     ]
     targets = []
     for piece in ("joy", "grief"):
-        with music():
-            line = "play", piece, "--fps", FPS, "--duration", SECONDS
-            ran = run(*line, watch="swaps", env=_counted())
+        ran = play(piece, "--fps", FPS, "--duration", SECONDS, env=_counted())
         _, gaps, _, shed = pace_of(ran)
         rows.append([f"`play {piece} --fps {FPS}`", *_range(_counts()), gaps, shed])
         ratio = median(_counts()) / max(median(opening), median(presets))
         targets.append(Target(f"times projectM's frames a second, {piece}", ratio, least=2))
-        targets.append(Target(f"frames shed, {piece}", ran.figure("Shed paint in #"), most=0))
+        targets.append(Target(f"frames shed, {piece}", Painted.of(ran.said).shed, most=0))
     table(["1080x1080", "Median fps", "Least to most", "Milliseconds a frame", "Shed"], rows)
-    yield from targets
+    return targets
 
 
 def _projectm() -> tuple[Floats, Floats]:
-    """Frames a second through its opening preset, and for each of the others once it has loaded."""
+    """Frames a second in each period: through its opening preset, and through others at random."""
     text = CONFIGURATION.read_text()
     for name, value in CHANGES.items():
         text = re.sub(rf"^{name}\s*=.*", f"{name} = {value}", text, flags=re.M)

@@ -15,7 +15,7 @@ import numpy as np
 import psutil
 
 from inner_landscapes.arrays import Floats
-from stage import running
+from stage import Painted, family_of, running
 
 from .inputs import LONG_SONG
 
@@ -32,9 +32,9 @@ class Ran:
     noted: dict[str, Floats]
 
     def figure(self, pattern: str) -> float:
-        """A number that it printed, or 0 if it said no such thing."""
-        found = re.search(pattern.replace("#", r"([\d.]+)"), self.said)
-        return float(found[1]) if found else 0.0
+        """The number that it printed where `pattern` has #."""
+        (found,) = re.findall(pattern.replace("#", r"([\d.]+)"), self.said)
+        return float(found)
 
 
 def run(*arguments: object, watch: str | None = None, env: Mapping[str, str] | None = None) -> Ran:
@@ -46,9 +46,7 @@ def run(*arguments: object, watch: str | None = None, env: Mapping[str, str] | N
         with subprocess.Popen(line, stdout=output, stderr=output, env=env) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
-                    root = psutil.Process(process.pid)
-                    family = root, *root.children(recursive=True)
-                    most = max(most, sum(member.memory_info().rss for member in family))
+                    most = max(most, sum(p.memory_info().rss for p in family_of(process.pid)))
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(SAMPLE_SECONDS)
         seconds = time.monotonic() - began
@@ -65,3 +63,13 @@ def music() -> Iterator[None]:
     """The song, at the microphone."""
     with running("paplay", "--latency-msec=100", LONG_SONG):
         yield
+
+
+def play(*arguments: object, watch: str = "swaps", env: Mapping[str, str] | None = None) -> Ran:
+    """`play` to the song. A painting at rest would be quick, so it must have heard it."""
+    with music():
+        ran = run("play", *arguments, watch=watch, env=env)
+    painted = Painted.of(ran.said)
+    if painted.music_seconds < 0.9 * painted.seconds:
+        raise RuntimeError(f"The song was not heard throughout. {ran.said}")
+    return ran

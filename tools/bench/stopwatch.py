@@ -81,7 +81,6 @@ def note_stages() -> None:
     timed("show", Window, "show")
     timed("read", Canvas, "read")
     timed("convert", Encoder, "convert")
-    timed("encode", Encoder, "encode")
     note_swaps()
 
 
