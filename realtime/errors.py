@@ -1,5 +1,6 @@
 """The one exception that users are meant to see."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -19,6 +20,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """A 'Did you mean' sentence with a leading space, or nothing where no known word is close."""
     close = get_close_matches(word.lower(), list(known), n=1)
     return f" Did you mean '{close[0]}'?" if close else ""
+
+
+def needs_extra(what: str, extra: str) -> LandscapeError:
+    """It names this Python, since the start script's is not the one that a bare `pip` has."""
+    command = f'{sys.executable} -m pip install "inner-landscapes[{extra}]"'
+    return LandscapeError(f"{what} needs the {extra} extra. Install it with: {command}")
 
 
 def check_range(what: str, value: float, limits: tuple[float, float]) -> None:

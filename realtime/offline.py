@@ -9,15 +9,13 @@ from pathlib import Path
 from .audio.file import DEMO_TRACK, SoundFile
 from .audio.resample import Tape
 from .engine import Engine
-from .errors import LandscapeError, check_range
+from .errors import LandscapeError
 from .output.light import dimmed
 from .output.outputs import Outputs, optional_path
 from .output.video import Quality, sound_rate_for
 from .paint.context import HeadlessContext
 from .piece import Piece, Run
 from .progress import Progress, unwatched
-
-LATEST_SECONDS = 1_000_000
 
 
 def render(
@@ -42,7 +40,7 @@ def render(
     run = run or Run()
     sound = SoundFile(Path(song), channels)
     outputs = Outputs(optional_path(video), optional_path(frames), quality, force, (sound.path,))
-    first, last = _frame_span(start, end, run)
+    first, last = run.frame_span(start, end)
     stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
     expected = min(last, stated) - first
     rate = sound_rate_for(sound.rate)
@@ -74,13 +72,3 @@ def render(
                 f"{sound.path} ends at {frame / float(run.fps):.1f} s. Give an earlier --start."
             )
     return done
-
-
-def _frame_span(start: float, end: float | None, run: Run) -> tuple[int, float]:
-    check_range("--start", start, (0, LATEST_SECONDS))
-    first = round(start * run.fps)
-    if end is None or end > LATEST_SECONDS:
-        return first, math.inf
-    if not end > start:
-        raise LandscapeError(f"--end cannot be {end:g}. Make it later than --start, {start:g}.")
-    return first, max(round(end * run.fps), first + 1)

@@ -1,11 +1,12 @@
 """What is painted, and at what size and pace."""
 
+import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Self
 
 from .audio.mel import RATE
-from .errors import check_range
+from .errors import LandscapeError, check_range
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 SIDES = (16, 8192)
 FRAME_RATES = (1, 240)
 SEEDS = (0, 2**32 - 1)
+LATEST_SECONDS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,13 @@ class Run:
     def samples_by(self, frames: int, rate: int = RATE) -> int:
         """How many samples the first `frames` frames hear. Exact, so that nothing drifts."""
         return frames * rate // self.frame_rate
+
+    def frame_span(self, start: float, end: float | None) -> tuple[int, float]:
+        """From seconds: the first frame, and the one after the last, which may be infinite."""
+        check_range("--start", start, (0, LATEST_SECONDS))
+        first = round(start * self.fps)
+        if end is None or end > LATEST_SECONDS:
+            return first, math.inf
+        if not end > start:
+            raise LandscapeError(f"--end cannot be {end:g}. Make it later than --start, {start:g}.")
+        return first, max(round(end * self.fps), first + 1)

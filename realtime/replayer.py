@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import moderngl
@@ -16,6 +17,7 @@ from .audio.file import SoundFile
 from .audio.resample import Tape
 from .cue import Cue
 from .engine import Engine
+from .errors import LandscapeError
 from .output.light import dimmed, dissolved
 from .output.outputs import Outputs, optional_path
 from .output.video import SUFFIXES, Quality, sound_rate_for
@@ -23,9 +25,12 @@ from .paint.context import HeadlessContext
 from .piece import Run
 from .progress import Progress, unwatched
 from .record.reader import Step, Take
+from .state import State
 
 SAME_SHAPE = 0.005  # 1366x768 and 3840x2160 differ by less
 DISSOLVE_FRAMES = 5
+LEAD_SECONDS = 10  # before an excerpt, in which to paint over an enlarged canvas
+CANVAS = "canvas.paint"
 
 
 def replay(
@@ -33,6 +38,8 @@ def replay(
     video: str | Path | None = None,
     *,
     size: tuple[int, int] | None = None,
+    start: float = 0,
+    end: float | None = None,
     frames: str | Path | None = None,
     quality: Quality = "good",
     force: bool = False,
@@ -44,6 +51,10 @@ def replay(
     if opened.fault:
         warn(opened.fault)
     run = replace(opened.run, size=size or opened.run.size)
+    first, last = run.frame_span(start, end)
+    if (count := int(min(last, opened.slots)) - first) <= 0:
+        seconds = opened.slots / float(run.fps)
+        raise LandscapeError(f"{opened.folder} ends at {seconds:.1f} s. Give an earlier --start.")
     recordings = tuple(opened.folder.with_suffix(suffix) for suffix in SUFFIXES)
     outputs = Outputs(optional_path(video), optional_path(frames), quality, force, recordings)
     sound = SoundFile(opened.sound)
@@ -54,18 +65,35 @@ def replay(
         context.current() as gl,
         outputs.writing(run, rate) as write,
     ):
-        for done, pixels in enumerate(_painted(gl, opened, run), 1):
-            write(pixels, soundtrack.read_to(run.samples_by(done, rate)))
-            progress(done, opened.slots)
-    return opened.slots
+        for frame in range(first):
+            soundtrack.read_to(run.samples_by(frame + 1, rate))
+        for done, pixels in enumerate(islice(_frames_from(gl, opened, run, first), count), 1):
+            write(pixels, soundtrack.read_to(run.samples_by(first + done, rate)))
+            progress(done, count)
+    return count
 
 
-def _painted(gl: moderngl.Context, take: Take, run: Run) -> Iterator[Pixels]:
+def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iterator[Pixels]:
+    """What comes long before `first` is painted at the take's own size, and not read."""
+    steps, state = take.steps(), take.state() | {CANVAS: take.canvas()}
+    step, last_slot, lead = next(steps), -1, first - LEAD_SECONDS * run.fps
+    cue = step.cue
+    if step.slot < lead:
+        engine = _engine_in(gl, state, cue, take.run, take.run)
+        while step.slot < lead:
+            step.cue.perform(engine, step.heard, step.work)
+            cue, last_slot, step = step.cue, step.slot, next(steps)
+        state = engine.save()
+    engine = _engine_in(gl, state, cue, take.run, run)
+    frames = _painted(engine, chain([step], steps), cue, last_slot)
+    return islice(frames, first - last_slot - 1, None)
+
+
+def _painted(
+    engine: Engine, steps: Iterator[Step], before: Cue, last_slot: int
+) -> Iterator[Pixels]:
     """A frame for every slot. Where the recording had to repeat one, the painting moves on."""
-    engine, before, last_slot = None, None, -1
-    for step in take.steps():
-        if engine is None or before is None:
-            engine, before = _engine_at_start(gl, take, run, step.cue), step.cue
+    for step in steps:
         missed = max(step.slot - last_slot - 1, 0)
         leading = []
         if missed > DISSOLVE_FRAMES:
@@ -96,18 +124,19 @@ def _through_stall(engine: Engine, cue: Cue, after: Step, frames: int) -> Iterat
     engine.restore(state)
 
 
-def _engine_at_start(gl: moderngl.Context, take: Take, run: Run, cue: Cue) -> Engine:
-    recorded, wanted = (width / height for width, height in (take.run.size, run.size))
+def _engine_in(gl: moderngl.Context, saved: State, cue: Cue, own: Run, run: Run) -> Engine:
+    """An engine for `run`, in a state that was saved in the take's `own`."""
+    recorded, wanted = (width / height for width, height in (own.size, run.size))
     same_shape = abs(wanted / recorded - 1) < SAME_SHAPE
     engine = Engine(gl, cue.piece.checkpoint, run, recorded if same_shape else None)
-    state, canvas = engine.save(), take.canvas()
+    state, canvas = engine.save(), saved[CANVAS]
     # Another release may remember other things. What the two have in common carries over.
-    for name, array in take.state().items():
+    for name, array in saved.items():
         fits = name in state and _layout(array) == _layout(state[name])
         if fits and (same_shape or name.startswith("listener.")):
             state[name] = array
     if same_shape:
-        state["canvas.paint"] = _resized(canvas, run.size)
+        state[CANVAS] = _resized(canvas, run.size)
     engine.restore(state)
     if not same_shape and canvas.any():
         engine.underpaint(cue.piece.settings)

@@ -32,7 +32,7 @@ def channels_of(what: str, value: object) -> list[int]:
 
 def seconds_of(what: str, value: object) -> float:
     """A number of seconds, minutes:seconds or hours:minutes:seconds."""
-    if not re.fullmatch(r"\s*\d{1,9}(:[0-5]\d){0,2}(\.\d*)?\s*", str(value)):
+    if not re.fullmatch(r"\s*(\d{1,9}(:[0-5]\d){0,2}(\.\d*)?|\.\d+)\s*", str(value)):
         raise LandscapeError(
             f'{what} cannot be {value!r}. Write seconds, like 90, or a time, like "1:30".'
         )

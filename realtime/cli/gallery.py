@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from typer import Exit
 
 from .. import live
@@ -33,7 +35,7 @@ def run(
     """The show is `read` once the log is open, so that a fault in it is logged."""
     with closing(Panel(LOG_SECONDS)) as panel:
         panel.start()
-        with _journal_in(folder, panel) as journal:
+        with _alone_in(folder), _journal_in(folder, panel) as journal:
             _paint(read(), wanted, folder, duration, panel, journal)
 
 
@@ -49,8 +51,8 @@ def _paint(
     saved = bookmark.read()
     # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
     # In one that has run before, it is a lost file, and the rest must come back after a power cut.
-    if not bookmark.has_run(saved):
-        programme.check_names()
+    if not bookmark.has_run(saved) and (slip := next(programme.missing(), None)):
+        raise LandscapeError(slip)
     place = _first_place(programme, saved, journal)
     projector, shape = projection(show.monitor)
     run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
@@ -79,6 +81,8 @@ def _paint(
             f"Painting {conductor.loaded.piece.name} at {run.size[0]}x{run.size[1]}. "
             f"The log and the status are in {folder}."
         )
+        if show.lock_keys:
+            journal.say("The keys are locked. Ctrl+Shift+Q quits.")
         panel.notes = lambda: [feed.name, conductor.news, *conductor.troubles.values()]
         panel.pieces = lambda: [entry.piece.stem for entry in show.entries]
         panel.wants_help = desk.switches["help"].is_on
@@ -105,17 +109,34 @@ def _first_place(programme: Programme, saved: Saved | None, journal: Journal) ->
 
 def check(show: Show) -> None:
     programme = Programme(show, Panel())
-    with progress_bar("Training") as progress:
-        programme.check(progress)
-    for fault in programme.faults.values():
+    if not (faults := list(programme.missing())):  # told of first, since training is slow
+        with progress_bar("Training") as progress:
+            programme.check(progress)
+        faults = list(programme.faults.values())
+    for fault in faults:
         warn(fault)
-    if programme.faults:
+    if faults:
         raise Exit(1)
     for number, entry in enumerate(show.entries, 1):
         sound = entry.sound.name if entry.sound else "the microphone"
         length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
         say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
-    say("Every piece can play.")
+    say(f"Every piece can play. {show.hours.in_words(datetime.now())}")
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """The system lets go of the lock however the program ends."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(folder / "show.lock", blocking=False))
+        except Timeout:
+            raise LandscapeError(
+                f"A show is already running in {folder}. Stop it, or give this one another --state."
+            ) from None
+        except OSError:  # a full disk is no reason for a blank wall
+            pass
+        yield
 
 
 @contextmanager

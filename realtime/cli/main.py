@@ -71,7 +71,9 @@ def main() -> None:
     try:
         sys.exit(app(prog_name=PROGRAM, standalone_mode=False))
     except typer.TyperException as error:
-        warn(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{PROGRAM} --help`.")
+        context = getattr(error, "ctx", None)
+        command = context.command_path if context else PROGRAM
+        warn(f"{' '.join(error.format_message().split()).rstrip('.')}. See `{command} --help`.")
         sys.exit(2)
     except (LandscapeError, OSError) as error:
         warn(describe(error))

@@ -28,6 +28,8 @@ Channels = Annotated[
     str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
 ]
 Duration = Annotated[float | None, Option(metavar="S", min=0, help="Stop after this many seconds.")]
+Start = Annotated[str, Option(metavar="S", help="Where to start, in seconds or like 1:30.")]
+End = Annotated[str | None, Option(metavar="S", help="Where to end, likewise.")]
 Video = Annotated[Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")]
 Frames = Annotated[
     Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
@@ -46,6 +48,11 @@ def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | No
     from ..piece import Run
 
     return Run(parse_size(size) or usual or Run().size, typed.fps_of("--fps", fps), seed)
+
+
+def parse_span(start: str, end: str | None) -> tuple[float, float | None]:
+    first = typed.seconds_of("--start", start)
+    return first, None if end is None else typed.seconds_of("--end", end)
 
 
 def parse_channels(text: str | None) -> list[int]:

@@ -97,7 +97,8 @@ def play(
         drops = Drops(setlist, feed, lambda song: Player.of(song, output, loop, panel), panel)
         stack.callback(drops.close)
 
-        say(f"Painting {setlist.loaded.piece.name} to {feed.name} at {run.size[0]}x{run.size[1]}.")
+        heard = f"the microphone '{feed.name}'" if sound.lower() == "mic" else feed.name
+        say(f"Painting {setlist.loaded.piece.name} to {heard} at {run.size[0]}x{run.size[1]}.")
         panel.notes = lambda: [feed.name, setlist.news, *(control.news for control in controls)]
         panel.pieces = lambda: [offer.name for offer in setlist.offers]
         panel.wants_help = desk.switches["help"].is_on

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from . import options
-from .terminal import progress_bar, say_written
+from .terminal import progress_bar, say, say_written
 
 
 def render(
@@ -18,8 +18,8 @@ def render(
     ] = None,
     video: options.Video = None,
     frames: options.Frames = None,
-    start: Annotated[float, Option(metavar="S", help="Where in the music to start.")] = 0,
-    end: Annotated[float | None, Option(metavar="S", help="Where in the music to end.")] = None,
+    start: options.Start = "0",
+    end: options.End = None,
     painted: Annotated[
         bool, Option("--painted", help="Open on a painted canvas, not a blank one.")
     ] = False,
@@ -35,6 +35,7 @@ def render(
     """Paint a sound file into a video, with no window."""
     began = time.monotonic()
     run = options.parse_run(size, fps, seed)
+    span = options.parse_span(start, end)
     listened_to = options.parse_channels(channels)
     wanted = options.parse_changes(style, changes)
     from .. import offline
@@ -46,6 +47,8 @@ def render(
     Outputs(video, frames, quality, force, (sound.path,))  # checked before a picture trains
     with progress_bar("Learning the picture") as progress:
         loaded = load_piece(piece, progress).changed(**wanted)
+    if song is None:
+        say("Painting to the demo track. --input names another song.")
     with progress_bar("Painting") as progress:
         count = offline.render(
             loaded,
@@ -53,8 +56,8 @@ def render(
             song=sound.path,
             channels=listened_to,
             run=run,
-            start=start,
-            end=end,
+            start=span[0],
+            end=span[1],
             painted=painted,
             frames=frames,
             quality=quality,

@@ -17,12 +17,14 @@ def replay(
         str | None, Option(metavar="WxH", help="The canvas in pixels.", show_default="the take's")
     ] = None,
     frames: options.Frames = None,
+    start: options.Start = "0",
+    end: options.End = None,
     quality: options.Quality = "good",
     force: options.Force = False,
 ) -> None:
     """Paint a recorded performance again, at any size, with no frame dropped."""
     began = time.monotonic()
-    sides = options.parse_size(size)
+    sides, span = options.parse_size(size), options.parse_span(start, end)
     from .. import replayer
 
     with progress_bar("Painting") as progress:
@@ -30,6 +32,8 @@ def replay(
             take,
             video,
             size=sides,
+            start=span[0],
+            end=span[1],
             frames=frames,
             quality=quality,
             force=force,

@@ -30,8 +30,8 @@ def say_painted(played: "Played", tell: Callable[[str], None] = say) -> None:
     pace = played.pace
     if played.shed_frames:
         tell(
-            f"Shed paint in {played.shed_frames} frames, to keep up. "
-            "A smaller --size or less energy would spare it."
+            f"Shed paint in {played.shed_frames} frames: they had fewer strokes, so as to keep up. "
+            "A smaller --size would keep them all."
         )
     tell(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
     tell(

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..actions import Obey
 from ..audio.devices import matching, not_one
-from ..errors import LandscapeError, describe
+from ..errors import LandscapeError, describe, needs_extra
 from ..log import Log
 from ..settings import at_share
 from .midimap import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
@@ -127,8 +127,6 @@ def _reaching_midi() -> Iterator[Any]:
 
         yield mido
     except ImportError:
-        raise LandscapeError(
-            "MIDI needs the midi extra. Install it with: pip install 'inner-landscapes[midi]'"
-        ) from None
+        raise needs_extra("MIDI", "midi") from None
     except (OSError, RuntimeError) as error:
         raise LandscapeError(f"MIDI is out of reach ({error}). Check its driver.") from None

@@ -10,7 +10,7 @@ from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
 
 from ..actions import ACTIONS, Obey
-from ..errors import LandscapeError
+from ..errors import LandscapeError, suggestion
 from ..log import Log
 from ..settings import Settings
 
@@ -21,6 +21,7 @@ BUFFER_BYTES = 1 << 20  # the system may give less
 FRAME_SECONDS = 0.006  # the most of a frame that goes on messages; the rest wait for the next
 BUNDLE_HEADER = 16  # "#bundle", and a time that is not waited for
 COMPLAINTS = 5  # bad messages that are explained; later ones are only counted
+ADDRESSES = [*(f"/set/{name}" for name in Settings.model_fields), *(f"/{name}" for name in ACTIONS)]
 
 # python-osc logs each argument of a type that it skips, which would print from the painting thread.
 logging.getLogger().addHandler(logging.NullHandler())
@@ -105,8 +106,10 @@ def _command(packet: bytes) -> tuple[str, object]:
         raise LandscapeError("It is not well formed.") from None
     name = message.address.removeprefix("/set/")
     if name not in Settings.model_fields and (name := message.address[1:]) not in ACTIONS:
+        hint = suggestion(message.address[:80], ADDRESSES)
         raise LandscapeError(
-            f"There is no address {message.address!r}. `inner-landscapes settings` lists the names."
+            f"There is no address {message.address!r}."
+            f"{hint or ' `inner-landscapes settings` lists the names.'}"
         )
     values = message.params
     value = values if len(values) > 1 else next(iter(values), None)

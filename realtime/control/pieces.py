@@ -47,6 +47,8 @@ def find_piece(piece: str | Path) -> Path:
     """The preset or the picture that a name stands for."""
     path = bundled().get(str(piece).lower(), Path(piece))
     if not path.suffix and not path.exists():
+        if (preset := path.with_suffix(".toml")).exists():
+            raise LandscapeError(f"There is no piece '{piece}'. Did you mean '{preset}'?")
         raise LandscapeError(
             f"There is no piece '{piece}'.{suggestion(path.name, bundled())} "
             f"Choose {', '.join(bundled())}, a preset or a picture."

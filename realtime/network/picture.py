@@ -13,7 +13,7 @@ import torch
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from torch import Tensor
 
-from ..errors import LandscapeError
+from ..errors import LandscapeError, needs_extra
 from ..files import check_readable
 from ..view import size_for
 
@@ -76,10 +76,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         try:
             from pillow_heif import register_heif_opener
         except ImportError:
-            raise LandscapeError(
-                f"{path} needs the heic extra. "
-                "Install it with: pip install 'inner-landscapes[heic]'"
-            ) from None
+            raise needs_extra(str(path), "heic") from None
         register_heif_opener()
     Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # Pillow warns past this, and refuses past twice it
     with catch_warnings(action="ignore"), Image.open(path) as stored:

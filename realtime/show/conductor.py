@@ -81,7 +81,7 @@ class Conductor:
     def poll(self, obey: Obey) -> None:
         if (is_open := self.is_open) != self._was_open:
             self._was_open = is_open
-            self._log.say("The show opens." if is_open else "The show is closed until its hours.")
+            self._log.say(self._show.hours.in_words(datetime.now()))
             obey("blackout", int(not is_open))
             obey("freeze", int(not is_open))
 

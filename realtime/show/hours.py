@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from ..errors import LandscapeError, suggestion
 
@@ -20,8 +20,15 @@ class Hours:
     spans: tuple[Span, ...] = ((0, WEEK_MINUTES),)
 
     def is_open(self, now: datetime) -> bool:
-        minute = now.weekday() * DAY_MINUTES + now.hour * 60 + now.minute
-        return any((minute - start) % WEEK_MINUTES < length for start, length in self.spans)
+        return any((_minute(now) - start) % WEEK_MINUTES < length for start, length in self.spans)
+
+    def in_words(self, now: datetime) -> str:
+        """With the time, which gives a wrong clock away."""
+        if self.is_open(now):
+            return f"It is {now:%a %H:%M}, and the show is open."
+        wait = min((start - _minute(now)) % WEEK_MINUTES for start, _ in self.spans)
+        opening = now + timedelta(minutes=wait)
+        return f"It is {now:%a %H:%M}, and the show is closed until {opening:%a %H:%M}."
 
 
 def spans_of(days: str, times: object) -> dict[int, list[Span]]:
@@ -31,6 +38,10 @@ def spans_of(days: str, times: object) -> dict[int, list[Span]]:
     texts = times if isinstance(times, list) else str(times).split(",")
     daily = [_span(str(text)) for text in texts if str(text).strip().lower() != "closed"]
     return {day: [(day * DAY_MINUTES + at, length) for at, length in daily] for day in numbers}
+
+
+def _minute(now: datetime) -> int:
+    return now.weekday() * DAY_MINUTES + now.hour * 60 + now.minute
 
 
 def _day(name: str) -> int:

@@ -55,15 +55,15 @@ class Programme:
         self.show, self._log = show, log
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
 
-    def check_names(self) -> None:
-        """Raises for the first name that leads to no file."""
+    def missing(self) -> Iterator[str]:
+        """A line for each name that leads to no file."""
         for entry in self.show.entries:
-            try:
-                check_readable(find_piece(entry.piece), "piece")
-                if entry.sound:
-                    check_readable(entry.sound, "sound")
-            except LandscapeError as error:
-                raise LandscapeError(f"{entry.where}: {error}") from None
+            for kind, path in {"piece": entry.piece, "sound": entry.sound}.items():
+                try:
+                    if path:
+                        check_readable(find_piece(path) if kind == "piece" else path, kind)
+                except LandscapeError as error:
+                    yield f"{entry.where}: {error}"
 
     def check(self, progress: Progress) -> None:
         """Learn the pictures that are new, and open every entry. What fails is in `faults`."""

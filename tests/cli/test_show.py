@@ -48,7 +48,8 @@ def test_the_example_runs_as_it_is_and_its_keys_work(stage):
         show.finish()
     assert all("gives no sound" in line for line in show.errors)
     folder = Path(show.find(r"status are in (.*)\.\n")[1])
-    assert {path.name for path in folder.iterdir()} == {"canvas.png", "show.log", "status.json"}
+    left = {path.name for path in folder.iterdir()} - {"show.lock"}
+    assert left == {"canvas.png", "show.log", "status.json"}
 
 
 def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage):
@@ -117,6 +118,9 @@ def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost
     path = write_show("", *entries)
     with stage.playing("show", path, *SMALL) as show:
         eventually(Path("state/canvas.png").exists)
+        second = command("show", path, *SMALL, env=stage.env)
+        assert (second.returncode, status()["pid"]) == (1, show.process.pid)
+        assert second.stderr.startswith("A show is already running in state.")
         family = psutil.Process(show.process.pid).children()
         show.process.kill()
     eventually(lambda: not any(map(is_alive, family)))
@@ -125,21 +129,23 @@ def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost
     Path("state/.unfinished-x").mkdir()
     done = command("show", path, *SMALL, "--duration", 0, env=stage.env)
     assert done.returncode == 0
-    assert re.search(r"Resuming calm at [2-9] s", done.stdout)
+    assert re.search(r"Resuming calm at ([2-9]|[1-3]\d) s", done.stdout)
     assert "no sound at first.wav. Check the path. It is skipped." in done.stderr
     assert difference(np.asarray(Image.open("state/canvas.png")), saved) < 3 < 50 < saved.mean()
     assert not Path("state/.unfinished-x").exists()
 
 
 def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_fault(stage):
-    entries = 'piece = "joy"; sound = "gone.mp3"', 'piece = "gone.jpg"; duration = 5'
+    entries = 'piece = "joy"; sound = "gone.mp3"', 'piece = "gone.jpg"; sound = "gone.wav"'
     path = write_show("", 'piece = "calm"; sound = "demo"', *entries)
     refused, checked = command("show", path, *SMALL), command("show", path, "--check")
     assert (refused.returncode, checked.returncode) == (1, 1)
     assert refused.stderr == "show.toml, line 6: There is no sound at gone.mp3. Check the path.\n"
     assert "gone.mp3" in Path("state/show.log").read_text()
     assert "gone.mp3" in status()["trouble"]["show"]
-    assert re.fullmatch(r".*line 6.*gone\.mp3.*\n.*line 9.*gone\.jpg.*\n", checked.stderr)
+    assert re.fullmatch(
+        r".*line 6.*gone\.mp3.*\n.*line 9.*gone\.jpg.*\n.*gone\.wav.*\n", checked.stderr
+    )
 
 
 def test_doctor_reports_each_part_that_works(stage):

@@ -52,6 +52,11 @@ def test_every_setting_can_be_set(osc, desk):
     assert desk.settings == Settings().changed(chosen)
 
 
+def test_a_misspelt_address_gets_a_suggestion(osc, desk, log):
+    deliver(osc, desk, build_msg("/set/enrgy", 2))
+    assert log.warnings[0].endswith("Did you mean '/set/energy'?")
+
+
 def test_bundles_are_obeyed_in_order(osc, desk):
     inner = bundle(build_msg("/set/width", 2), build_msg("/freeze", True))
     deliver(osc, desk, bundle(build_msg("/set/width", 3), inner, build_msg("/piece", "calm")))

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import LandscapeError, Run, load_piece, replay
+from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
@@ -132,6 +133,21 @@ def test_at_a_larger_size_it_is_the_same_painting_stroke_for_stroke(
     for slot, frame in shown.items():
         small = larger[slot].resize((60, 45), Image.Resampling.BOX)
         assert difference(np.asarray(small), Image.fromarray(frame).reduce(4)) < 8
+
+
+@pytest.mark.parametrize("first", [3, 31, 58, 75])  # 58 is in a stall
+def test_an_excerpt_is_those_frames_and_that_sound(performance, tmp_path, monkeypatch, first):
+    monkeypatch.setattr("inner_landscapes.replayer.LEAD_SECONDS", 0.2)
+    take, video, span = performance[0], tmp_path / "a.mp4", {"start": first / 30}
+    whole = np.array(replayed(take, tmp_path / "whole"))
+    assert replay(take, video, frames=tmp_path / "part", **span, end=(first + 12) / 30) == 12
+    part = [Image.open(path) for path in sorted((tmp_path / "part").iterdir())]
+    np.testing.assert_array_equal(part, whole[first:][:12])
+    played = np.concatenate(list(SoundFile(take.with_suffix(".take") / "sound.wav").stereo(48_000)))
+    heard = sound_of(video)[0][: 12 * 1600, 0]
+    assert np.corrcoef(heard, played[first * 1600 :][: len(heard), 0])[0, 1] > 0.95
+    with pytest.raises(LandscapeError, match=r"ends at 3\.0 s"):
+        replay(take, tmp_path / "b.mp4", start=9)
 
 
 def test_in_another_shape_it_fills_the_frame_from_the_start(performance, tmp_path):

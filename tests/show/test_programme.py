@@ -1,3 +1,4 @@
+import re
 import shutil
 import weakref
 from collections import deque
@@ -8,7 +9,6 @@ from itertools import islice, pairwise
 import numpy as np
 import pytest
 
-from inner_landscapes import LandscapeError
 from inner_landscapes.audio import player as player_module
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.show import conductor as conductor_module
@@ -127,8 +127,8 @@ def test_a_song_that_is_emptied_as_it_loops_is_waited_for(programme_of, ramp, lo
     ],
 )
 def test_a_name_that_leads_nowhere_gets_a_suggestion(programme_of, ramp, entry, cause):
-    with pytest.raises(LandscapeError, match=cause):
-        programme_of(entry).check_names()
+    (missing,) = programme_of(entry).missing()
+    assert re.search(cause, missing)
 
 
 def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(programme_of, rig, log, monkeypatch):

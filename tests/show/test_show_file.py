@@ -92,3 +92,11 @@ def test_hours_go_by_the_day_and_may_pass_midnight(show_of, hours, days_and_hour
     is_open, monday = show_of(f"{hours}\n{JOY}").hours.is_open, datetime(2027, 1, 4)
     week = [divmod(n, 24) for n in range(7 * 24) if is_open(monday + timedelta(hours=n))]
     assert week == days_and_hours
+
+
+def test_a_closed_show_says_the_time_and_when_it_opens(show_of):
+    hours = show_of(f'[hours]\ntue-fri = "10:00-18:00"\n{JOY}').hours
+    assert [hours.in_words(datetime(2027, 1, day, 17, 59)) for day in (1, 2)] == [
+        "It is Fri 17:59, and the show is open.",
+        "It is Sat 17:59, and the show is closed until Tue 10:00.",
+    ]
