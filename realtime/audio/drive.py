@@ -47,9 +47,9 @@ class Drive(Stateful):
         if turned_down:
             self.heard_db = lately
 
-        heard = np.percentile(self.heard_db, LEVEL_PERCENTILES, axis=0)
+        found = np.percentile(self.heard_db, (*LEVEL_PERCENTILES, PEAK_PERCENTILE), axis=0)
+        heard, peaks_db = found[:-1], found[-1, 0]
         # Clicks and lone hits are too brief to reach the loud percentile, which is then silence.
-        peaks_db = np.percentile(self.heard_db[:, 0], PEAK_PERCENTILE)
         heard[-1, 0] = max(heard[-1, 0], peaks_db - PEAK_HEADROOM_DB)
         ticks, loud_db = len(self.heard_db), heard[-1, 0]
         trust = min(ticks / SETTLE_TICKS, 1)

@@ -71,4 +71,5 @@ class Microphone:
             return None
         block = finite(np.frombuffer(frames, np.float32).reshape(-1, line.device.channels))
         peak = np.abs(block[:, [channel - 1 for channel in self._channels] or slice(None)]).max()
-        return Sound(self._downmix(block), to_stereo(block, self._channels), self.rate, float(peak))
+        mono = np.concatenate([self._downmix(block), self._downmix.hurry()])
+        return Sound(mono, to_stereo(block, self._channels), self.rate, float(peak))

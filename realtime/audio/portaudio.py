@@ -26,7 +26,7 @@ RETRY_SECONDS = 0.5
 TRIES = 120  # then a fresh process takes over, in case all that probing leaks
 VIRTUAL_CHANNELS = 32  # a sound server offers this many or more, and has only a stereo pair
 INPUT_BLOCK, OUTPUT_BLOCK = 256, 512
-INPUT_BUFFER_SECONDS = 0.1  # room to wait in, not a delay: each block is handed over when full
+INPUT_BUFFER_SECONDS = 0.035  # room to wait in; a sound server hands over a part of it at a time
 OUTPUT_BUFFER_SECONDS = 0.15
 
 

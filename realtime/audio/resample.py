@@ -14,6 +14,8 @@ from ..state import Stateful
 from .mel import RATE
 
 LARGEST_SAMPLE = np.float32(2**16)  # some programs write floats on the scale of 16-bit integers
+QUALITY = "LQ"  # the lowest of soxr's that filters, and so the shortest
+UNSETTLED = 20  # samples at the lower rate: the reach of that filter, to 100 dB down
 JUDGEMENTS_PER_SECOND = 10
 POWER_KEPT = 0.8  # from one judgement to the next, so that the noise between notes decides nothing
 # The sum's power as a share of the channels', which is 1 if they are unrelated.
@@ -84,7 +86,7 @@ class Downmix(Stateful):
     taken: int
     given: int
     _owed: Floats  # output from running up over the tail
-    _repeated: int  # how much of the coming output was given before the state was saved
+    _repeated: int  # how much of the coming output has been given already
 
     def __init__(self, rate: int, channels: Sequence[int] = ()) -> None:
         """`channels` count from 1; none means all."""
@@ -102,6 +104,18 @@ class Downmix(Stateful):
             self._restart()
         return fresh
 
+    def hurry(self) -> Floats:
+        """What the resampler is holding back, but for the last millisecond, which may yet change.
+
+        It works in blocks, and a live picture should not wait 11 ms on average for one to fill.
+        """
+        resampled: Floats = soxr.resample(self.tail, self._rate, RATE, QUALITY)
+        unsettled = UNSETTLED * math.ceil(RATE / self._rate)
+        early = resampled[self._given_of_tail() : max(len(resampled) - unsettled, 0)]
+        self.given += len(early)
+        self._repeated += len(early)
+        return early
+
     def flush(self) -> Floats:
         return self(np.zeros(0), last=True)
 
@@ -110,7 +124,10 @@ class Downmix(Stateful):
         self._restart()
         super().restore(state, prefix)
         self._owed = self._stream.resample_chunk(self.tail)
-        self._repeated = self.given - (self.taken - len(self.tail)) * RATE // self._rate
+        self._repeated = self._given_of_tail()
+
+    def _given_of_tail(self) -> int:
+        return self.given - (self.taken - len(self.tail)) * RATE // self._rate
 
     def _resample(self, mono: Floats, last: bool) -> Floats:
         self.taken += len(mono)
@@ -124,8 +141,7 @@ class Downmix(Stateful):
 
     def _restart(self) -> None:
         self.mixer = Mixer(self._rate)
-        # The lowest filtered quality holds back 11 ms on average, half of what the others do.
-        self._stream = soxr.ResampleStream(self._rate, RATE, 1, quality="LQ")
+        self._stream = soxr.ResampleStream(self._rate, RATE, 1, quality=QUALITY)
         self.tail = self._owed = np.zeros(0, np.float32)
         self.taken = self.given = self._repeated = 0
 

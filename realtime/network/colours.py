@@ -6,7 +6,7 @@ import torch
 from ..arrays import Floats
 from .model import ColourNetwork
 
-CHUNK = 16_384  # points at a time, so that the layers stay in the processor's cache
+CHUNK = 4096  # points at a time, so that the layers stay in the processor's cache
 
 
 @torch.inference_mode()

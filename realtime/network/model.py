@@ -64,15 +64,15 @@ class ColourNetwork(nn.Module):
     def forward(self, points: Tensor, mels: Tensor) -> Tensor:
         """[frames, points, 2] and [frames, MEL_BINS] -> [frames, points, 3] from 0 to 1"""
         music = self.music((mels - self.typical_mel) * MEL_SCALE)
-        values: Tensor = self.place(self.encode(points)) + music[:, None]
+        values: Tensor = self.place(self.encode(points)).add_(music[:, None])
         for layer in self.rest:
             values = layer(_tanh(values))
         return values.sigmoid()
 
 
 def _tanh(values: Tensor) -> Tensor:
-    """On AMD processors, torch's own takes five times as long as this."""
-    return (2 * values).sigmoid_().mul(2).sub_(1)
+    """Spoils `values`. On AMD processors, torch's own takes five times as long as this."""
+    return values.mul_(2).sigmoid_().mul(2).sub_(1)
 
 
 def sample(image: Tensor, points: Tensor) -> Tensor:

@@ -78,7 +78,7 @@ class Classic(Style):
             self._walk.set(number=number, seed=int(scene.random.integers(2**32)))
             steps = self._walk.transform(self.walkers)
             self.walkers = steps[["place", "heading"]].astype(WALKER)
-            taken.append(steps[steps["opacity"] > 0])
+            taken.append(steps.compress(steps["opacity"] > 0))
         return np.concatenate(taken)
 
     def draw(self, scene: Scene, colours: Floats) -> None:
