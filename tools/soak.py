@@ -162,7 +162,7 @@ def at_ease(soak: Soak, seconds: float) -> dict[str, float]:
     }
     before = soak.stage.screen().astype(np.int16)
     time.sleep(PIECE_SECONDS)
-    change = float(np.abs(soak.stage.screen() - before).mean())
+    change = float(np.abs(soak.stage.screen() - before).sum() / max(np.count_nonzero(before), 1))
     return held | {"GL objects": soak.probed("gl")[-1], "change": change}
 
 
@@ -213,7 +213,7 @@ def report(soak: Soak, first: dict[str, float], last: dict[str, float], slack: f
         f"longest pause {pause * 1000:.0f} ms; those over 150 ms: {long_frames}": (
             pause <= LONGEST_PAUSE_SECONDS * slack
         ),
-        f"the screen changed by {last['change']:.0f} of 255 in the last piece": last["change"] > 5,
+        f"the picture changed by {last['change']:.0f} of 255 in the last piece": last["change"] > 5,
     }
     for name in ("MB in all", "MB in the main process"):
         line = f"{name} {first[name]:.0f}, then {last[name]:.0f}"
