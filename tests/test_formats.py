@@ -69,9 +69,9 @@ def test_each_sample_sound_plays_and_trains_or_says_why_not(shared, joy, name):
     assert sum(map(len, sound.stereo(48_000))) / 48_000 == pytest.approx(seconds, rel=0.01)
     if cause:
         with pytest.raises(LandscapeError, match=cause):
-            study(sound.mono(), name, joy.checkpoint.profile)
+            study(sound.mono(), name)
     else:
-        ticks = len(study(sound.mono(), name, joy.checkpoint.profile).mels)
+        ticks = len(study(sound.mono(), name).mels)
         assert ticks == pytest.approx(30 * seconds, abs=4)
 
 

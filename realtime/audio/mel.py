@@ -1,6 +1,7 @@
 """The rolling analyser: samples in, one tick of Mel frames and levels out, 30 times a second."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ HOP = RATE // TICKS_PER_SECOND
 WINDOW = 2 * HOP
 MEL_BINS = 64
 ZOOM_BINS = 96
+FILTERS = Path(__file__).with_name("filters.npz")  # librosa's, from tools/make_filters.py
 POWER_FLOOR = 1e-9
 OFFSET_BINS = 2  # 0 and 15 Hz: all that a periodic Hann window lets a DC offset reach
 
@@ -37,9 +39,9 @@ class Tick:
 
 def filter_bank(bins: int) -> Floats:
     """HTK Mel filters without area normalisation, in the precision that a checkpoint stores."""
-    from librosa.filters import mel  # a second or more to import, and only training needs it
-
-    return mel(sr=RATE, n_fft=WINDOW, n_mels=bins, htk=True, norm=None).astype(np.float16)
+    with np.load(FILTERS) as banks:
+        bank: Floats = banks[str(bins)]
+    return bank
 
 
 def log_power(power: Floats) -> Floats:

@@ -43,13 +43,9 @@ class StudiedSong:
     zoom_levels: Floats  # [ticks]
 
 
-def study(blocks: Iterable[Floats], name: str, like: SongProfile | None = None) -> StudiedSong:
-    """Run mono blocks at RATE through the analyser that painting uses.
-
-    The filter banks are the same for every song, and can be taken from a profile `like` this one.
-    """
-    filters = like.filters if like else filter_bank(MEL_BINS)
-    zoom_filters = like.zoom_filters if like else filter_bank(ZOOM_BINS)
+def study(blocks: Iterable[Floats], name: str) -> StudiedSong:
+    """Run mono blocks at RATE through the analyser that painting uses."""
+    filters, zoom_filters = filter_bank(MEL_BINS), filter_bank(ZOOM_BINS)
     analyser = Analyser(filters, zoom_filters)
     rows = _excerpts(
         np.concatenate([tick.mel, tick.zoom_mel, tick.levels_db], dtype=np.float32)

@@ -125,7 +125,5 @@ def learn(picture: Path, preset: Path, progress: Progress) -> None:
     """Train a picture into its place in the cache."""
     image = open_picture(picture)
     preset.parent.mkdir(parents=True, exist_ok=True)
-    # librosa's first import after an install takes as long as the training.
-    like = load_piece("joy").checkpoint.profile
-    studied = study(SoundFile(DEMO_TRACK).mono(), "The demo track", like)
+    studied = study(SoundFile(DEMO_TRACK).mono(), "The demo track")
     _train_into(preset, picture.stem, image, studied, Recipe(steps=QUICK_STEPS), progress)

@@ -73,7 +73,7 @@ def test_the_classic_recipe_infers_zoom_from_the_music_and_paints_in_both_styles
 ):
     # The same network, frames and rate. A picture this plain needs far fewer points.
     monkeypatch.setitem(SCHEDULES, "classic", replace(SCHEDULES["classic"], points=32))
-    song = study([demo], "demo", joy.checkpoint.profile)
+    song = study([demo], "demo")
     checkpoint = train(landscape(), song, Recipe("classic", steps=300))
     assert (checkpoint.header.shape.hidden, checkpoint.header.shape.grids) == (256, ())
     by_loudness = song.mels[np.argsort(song.mels.mean(axis=1))]
@@ -130,7 +130,7 @@ def brief_excerpts(monkeypatch):
 
 def test_a_long_song_is_studied_in_passages_from_start_to_end(joy, brief_excerpts):
     rising = [tone(400 * 1.05**second, 1) for second in range(56)]
-    pitches = study(rising, "long", joy.checkpoint.profile).mels[15::30].argmax(axis=1)
+    pitches = study(rising, "long").mels[15::30].argmax(axis=1)
     whole = Analyser(joy.checkpoint.profile.filters, joy.checkpoint.profile.zoom_filters)
     assert pitches.tolist() == [whole.feed(second)[15].mel.argmax() for second in rising[::8]]
 
@@ -139,6 +139,6 @@ def test_a_long_song_is_studied_in_passages_from_start_to_end(joy, brief_excerpt
 def test_the_little_music_in_a_long_silence_is_all_studied(joy, brief_excerpts, at):
     sound = np.zeros(50 * RATE)
     sound[at * RATE : (at + 2) * RATE] = hiss(2, -20)
-    assert len(study([sound], "sparse", joy.checkpoint.profile).mels) == 60
+    assert len(study([sound], "sparse").mels) == 60
     with pytest.raises(LandscapeError, match="silent"):
-        study([sound[-10 * RATE :]], "empty", joy.checkpoint.profile)
+        study([sound[-10 * RATE :]], "empty")
