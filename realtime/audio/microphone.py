@@ -71,5 +71,5 @@ class Microphone:
             return None
         block = finite(np.frombuffer(frames, np.float32).reshape(-1, line.device.channels))
         peak = np.abs(block[:, [channel - 1 for channel in self._channels] or slice(None)]).max()
-        mono = np.concatenate([self._downmix(block), self._downmix.hurry()])
+        mono = self._downmix.promptly(block)
         return Sound(mono, to_stereo(block, self._channels), self.rate, float(peak))

@@ -104,17 +104,18 @@ class Downmix(Stateful):
             self._restart()
         return fresh
 
-    def hurry(self) -> Floats:
-        """What the resampler is holding back, but for the last millisecond, which may yet change.
+    def promptly(self, block: Floats) -> Floats:
+        """As a call, and with all that the resampler holds back but for its last millisecond.
 
         It works in blocks, and a live picture should not wait 11 ms on average for one to fill.
         """
+        fresh = self(block)
         resampled: Floats = soxr.resample(self.tail, self._rate, RATE, QUALITY)
         unsettled = UNSETTLED * math.ceil(RATE / self._rate)
         early = resampled[self._given_of_tail() : max(len(resampled) - unsettled, 0)]
         self.given += len(early)
         self._repeated += len(early)
-        return early
+        return np.concatenate([fresh, early])
 
     def flush(self) -> Floats:
         return self(np.zeros(0), last=True)

@@ -140,10 +140,10 @@ def test_a_gap_in_a_soundtrack_is_silence_and_keeps_its_time(tmp_path):
 
 
 @pytest.mark.parametrize("rate", [8000, 22_050, 44_100, 44_101, 48_000, 192_000])
-def test_a_hurried_downmix_gives_the_same_samples_within_three_milliseconds(rate):
+def test_a_prompt_downmix_gives_the_same_samples_within_three_milliseconds(rate):
     sound, downmix, parts = np.random.default_rng(0).normal(0, 0.3, 2 * rate), Downmix(rate), []
     for taken, block in zip(range(1, 201), np.array_split(sound, 200), strict=True):
-        parts += [downmix(block), downmix.hurry()]
+        parts.append(downmix.promptly(block))
         assert taken / 100 - sum(map(len, parts)) / RATE < 0.003
     heard = np.concatenate([*parts, downmix.flush()])
     np.testing.assert_allclose(heard, Downmix(rate)(sound, last=True), atol=1e-4)
