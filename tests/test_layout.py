@@ -16,6 +16,7 @@ LAYERS = [
     {"engine", "output"},
     {"cue"},
     {"control", "governor", "record"},
+    {"compose"},
     {"show"},
     {"checkup", "live", "offline", "painter", "replayer"},
     {"cli"},
@@ -43,19 +44,22 @@ def imports_of(source):
     return parts, libraries
 
 
-def test_no_part_imports_one_above_it_and_only_the_network_imports_torch():
+def test_no_part_imports_one_above_it_and_only_the_networks_import_torch():
     for source in SOURCES:
         home = source.parts[0].removesuffix(".py")
         parts, libraries = imports_of(source)
         assert all(layer_of(part) <= layer_of(home) for part in parts), source
-        assert "torch" not in libraries or home == "network", source
+        assert "torch" not in libraries or home in ("network", "compose"), source
+        assert "compose" not in parts or home == "cli", source
 
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
     [
-        ("cli.main", {"torch", "numpy", "av", "moderngl", "pydantic"}),
+        ("cli.main", {"torch", "numpy", "av", "moderngl", "pydantic", "inner_landscapes.compose"}),
         ("engine", {"av", "glfw", "sounddevice", "librosa"}),
+        ("cli.gallery", {"inner_landscapes.compose", "mido"}),
+        ("compose.band", {"transformers", "huggingface_hub"}),
         ("offline", {"glfw", "sounddevice", "librosa"}),
     ],
 )

@@ -5,23 +5,21 @@
 Needs the fluidsynth program and the font (Debian: fluidsynth, fluid-soundfont-gm).
 """
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-import mido
 import numpy as np
 import soundfile
+
+from inner_landscapes.compose.score import Note, Part, Score
+from inner_landscapes.compose.synth import Synth
 
 TRACK = Path(__file__).parents[1] / "realtime/audio/demo.ogg"
 SOUNDFONT = "/usr/share/sounds/sf2/FluidR3_GM.sf2"
 RATE = 44_100
 BEATS_PER_MINUTE = 96
 SECONDS = 40
-TICKS_PER_BEAT = 480
 
 PIANO, STRINGS, HARP, BASS, HORNS, VIOLINS, BELLS, DRUMS = 0, 1, 2, 3, 4, 5, 6, 9
 # Each channel's General MIDI program, volume and pan.
@@ -72,15 +70,8 @@ TUNE = (
 )
 
 
-class Note(NamedTuple):
-    channel: int
-    pitch: int
-    beat: float  # within its bar
-    beats: float
-    velocity: float
-
-
 def bar_of(bar: int) -> Iterator[Note]:
+    """Timed from the bar's start."""
     bass, *chord = CHORDS[HARMONY[bar]]
     force = float(np.interp(bar, [2, 6, 10, 11, 13, 14, 15], [56, 84, 90, 108, 112, 60, 52]))
     beat = 0.0
@@ -123,39 +114,22 @@ def drums_of(bar: int, force: float) -> Iterator[Note]:
     return (Note(DRUMS, pitch, beat, 0.2, velocity) for pitch, beat, velocity in hits)
 
 
-def score() -> mido.MidiFile:
+def score() -> Score:
     random = np.random.default_rng(1)
-    track = mido.MidiTrack([mido.MetaMessage("set_tempo", tempo=mido.bpm2tempo(BEATS_PER_MINUTE))])
-    for channel, (program, volume, pan) in PARTS.items():
-        track.append(mido.Message("program_change", channel=channel, program=program))
-        reverb = 30 if channel in (BASS, DRUMS) else 80
-        for control, value in ((7, volume), (10, pan), (91, reverb)):
-            track.append(
-                mido.Message("control_change", channel=channel, control=control, value=value)
-            )
-    events = []
-    for bar in range(len(HARMONY)):
-        for note in bar_of(bar):
-            tick = round((4 * bar + note.beat) * TICKS_PER_BEAT)
-            velocity = int(np.clip(note.velocity + random.normal(0, 3), 1, 127))
-            events.append((tick, velocity, note.channel, note.pitch))
-            events.append((tick + round(note.beats * TICKS_PER_BEAT), 0, note.channel, note.pitch))
-    now = 0
-    for tick, velocity, channel, pitch in sorted(events):
-        track.append(
-            mido.Message("note_on", channel=channel, note=pitch, velocity=velocity, time=tick - now)
-        )
-        now = tick
-    return mido.MidiFile(ticks_per_beat=TICKS_PER_BEAT, tracks=[track])
+    parts = [
+        Part(channel, 0, *sound, reverb=30 if channel in (BASS, DRUMS) else 80)
+        for channel, sound in PARTS.items()
+    ]
+    notes = [
+        note._replace(time=4 * bar + note.time, velocity=note.velocity + random.normal(0, 3))
+        for bar in range(len(HARMONY))
+        for note in bar_of(bar)
+    ]
+    return Score(BEATS_PER_MINUTE, 4 * len(HARMONY), parts, notes)
 
 
 def main(soundfont: str = SOUNDFONT) -> None:
-    with TemporaryDirectory() as folder:
-        midi, wave = Path(folder, "demo.mid"), Path(folder, "demo.wav")
-        score().save(midi)
-        options = ["-niq", "-r", str(RATE), "-O", "float", "-o", "synth.reverb.room-size=0.7"]
-        subprocess.run(["fluidsynth", *options, "-F", wave, soundfont, midi], check=True)
-        sound, _ = soundfile.read(wave, frames=SECONDS * RATE, fill_value=0)
+    sound = Synth(Path(soundfont), RATE).play(score())[: SECONDS * RATE]
     bars = np.linspace(0, len(HARMONY), len(sound))
     sound *= 10 ** (np.interp(bars, list(FADER), list(FADER.values())) / 20)[:, None]
     sound *= 0.89 / np.abs(sound).max()

@@ -22,8 +22,9 @@ CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 # Debian's names: PortAudio, OpenGL with and without a window, and what the tests drive.
 TO_RUN = ["libportaudio2", "libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri"]
 TO_TEST = [
-    *("dbus-daemon", "ffmpeg", "glslang-tools", "libasound2-plugins", "pulseaudio"),
-    *("pulseaudio-utils", "x11-xserver-utils", "xdotool", "xserver-xorg-video-dummy", "xvfb"),
+    *("dbus-daemon", "ffmpeg", "fluid-soundfont-gm", "fluidsynth", "glslang-tools"),
+    *("libasound2-plugins", "pulseaudio", "pulseaudio-utils"),
+    *("x11-xserver-utils", "xdotool", "xserver-xorg-video-dummy", "xvfb"),
 ]
 
 
