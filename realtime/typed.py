@@ -37,3 +37,8 @@ def seconds_of(what: str, value: object) -> float:
             f'{what} cannot be {value!r}. Write seconds, like 90, or a time, like "1:30".'
         )
     return sum(float(part) * 60.0**n for n, part in enumerate(reversed(str(value).split(":"))))
+
+
+def names_a_file(name: str) -> bool:
+    """By its ending: true of 'a.mp3', and not of the device 'USB 2.0'."""
+    return re.search(r".\.[^\W\d_][^\W_]{0,3}$", name) is not None

@@ -2,6 +2,7 @@
 
 python tools/measure_performing.py stress|crash|replay SONG [PLAY'S OPTIONS]
 python tools/measure_performing.py drop SONG PICTURE
+python tools/measure_performing.py camera VIDEO [PLAY'S OPTIONS]
 python tools/measure_performing.py stall|clicks
 """
 
@@ -22,7 +23,7 @@ import soundfile
 from PIL import Image, ImageOps
 
 from inner_landscapes.control.presets import bundled
-from stage import QUIET_BETWEEN_CLICKS, Playing, Stage, open_stage, running
+from stage import QUIET_BETWEEN_CLICKS, Playing, Stage, family_of, open_stage, running
 from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
 
 
@@ -86,6 +87,25 @@ def drop(stage: Stage, song: str, picture: str, *options: str) -> None:
         print(f"On screen after {time.monotonic() - began:.0f} s. Least motion: {least:.1f}")
         stage.press("q")
         play.finish()
+
+
+def camera(stage: Stage, video: str, *options: str) -> None:
+    """A gap is exact zeros at the speakers: even in a rest, the synthesiser's room rings."""
+    record = "parec", "--format=float32le", "--latency-msec=200", "--file-format=wav", "heard.wav"
+    line = "play", "-i", "camera", "--camera", video, "--duration", 90, *options
+    with stage.playing(*line) as play:
+        with running(*record, env=stage.env):
+            time.sleep(85)
+        family = family_of(play.process.pid)
+        megabytes = sum(process.memory_info().rss for process in family) / 1e6
+        busy = max(sum(process.cpu_times()[:2]) for process in family[1:])
+        play.finish()
+    sound, rate = soundfile.read("heard.wav")
+    sounding = np.flatnonzero(sound[:, 0])
+    gaps = np.diff(sounding)[np.diff(sounding) > rate / 1000] / rate
+    print("".join(play.output[-3:] + play.errors), end="")
+    print(f"First sound at {sounding[0] / rate:.1f} s, last at {sounding[-1] / rate:.1f} s.")
+    print(f"Gaps: {gaps.round(3)}. {megabytes:.0f} MB. The detector worked for {busy:.0f} s.")
 
 
 def crash(stage: Stage) -> None:
@@ -171,10 +191,11 @@ def describe(video: Path) -> None:
 
 
 def main(name: str, *arguments: str) -> None:
-    jobs = {job.__name__: job for job in (stress, drop, crash, stall, replay)}
+    jobs = {job.__name__: job for job in (stress, drop, camera, crash, stall, replay)}
     words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in arguments]
     with TemporaryDirectory() as folder:
         os.chdir(folder)
+        os.environ.setdefault("HF_HOME", str(Path.home() / ".cache/huggingface"))
         os.environ["XDG_CACHE_HOME"] = folder
         with open_stage(["Xvfb", "-screen", "0", "2200x1200x24"]) as stage:
             (jobs | {"clicks": ten_minutes_of_clicks})[name](stage, *words)

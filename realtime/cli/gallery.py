@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock, Timeout
 from typer import Exit
 
@@ -14,6 +15,7 @@ from ..audio.feed import Feed
 from ..control.desk import Desk
 from ..errors import LandscapeError, describe
 from ..files import clear_unfinished
+from ..log import Log
 from ..output.monitors import projection
 from ..piece import Run
 from ..show.bookmark import Bookmark, Saved
@@ -21,7 +23,8 @@ from ..show.conductor import Conductor, Place
 from ..show.file import Show
 from ..show.heartbeat import STATUS, Heartbeat, write_status
 from ..show.journal import Journal
-from ..show.programme import Programme
+from ..show.programme import Band, Programme
+from ..typed import names_a_file
 from .panel import Panel
 from .terminal import progress_bar, say, say_painted, warn
 from .wiring import window_and_recorder
@@ -35,19 +38,24 @@ def run(
     """The show is `read` once the log is open, so that a fault in it is logged."""
     with closing(Panel(LOG_SECONDS)) as panel:
         panel.start()
-        with _alone_in(folder), _journal_in(folder, panel) as journal:
-            _paint(read(), wanted, folder, duration, panel, journal)
+        with (
+            _alone_in(folder),
+            _journal_in(folder, panel) as journal,
+            _band_for(show := read(), journal) as band,
+        ):
+            _paint(Programme(show, journal, band), wanted, folder, duration, panel, journal)
 
 
 def _paint(
-    show: Show,
+    programme: Programme,
     wanted: dict[str, str],
     folder: Path,
     duration: float | None,
     panel: Panel,
     journal: Journal,
 ) -> None:
-    bookmark, programme = Bookmark(folder / "canvas.png", show, journal), Programme(show, journal)
+    show = programme.show
+    bookmark = Bookmark(folder / "canvas.png", show, journal)
     saved = bookmark.read()
     # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
     # In one that has run before, it is a lost file, and the rest must come back after a power cut.
@@ -107,6 +115,31 @@ def _first_place(programme: Programme, saved: Saved | None, journal: Journal) ->
     return place
 
 
+@contextmanager
+def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
+    if not show.watches:
+        yield None
+        return
+    from ..compose.band import CameraBand
+
+    with closing(CameraBand(show.camera, show.detector, show.soundfont, show.seed, log)) as band:
+        band.lookout.start(lambda: show.hours.is_open(datetime.now()))
+        yield band
+
+
+def _check_band(show: Show) -> None:
+    """All but a camera that is a device, which a show would wait for."""
+    from ..compose.detector import Detector
+    from ..compose.synth import Synth
+    from ..compose.video import Video
+
+    if show.camera and names_a_file(show.camera):
+        Video(Path(show.camera))
+    Synth(show.soundfont)
+    with closing(Detector(show.detector)) as detector:
+        detector.find(np.zeros((64, 64, 3), np.uint8))
+
+
 def check(show: Show) -> None:
     programme = Programme(show, Panel())
     if not (faults := list(programme.missing())):  # told of first, since training is slow
@@ -117,8 +150,12 @@ def check(show: Show) -> None:
         warn(fault)
     if faults:
         raise Exit(1)
+    if show.watches:
+        _check_band(show)
     for number, entry in enumerate(show.entries, 1):
-        sound = entry.sound.name if entry.sound else "the microphone"
+        sound = (
+            entry.sound.name if entry.sound else "the camera" if entry.watches else "the microphone"
+        )
         length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
         say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
     say(f"Every piece can play. {show.hours.in_words(datetime.now())}")

@@ -10,6 +10,7 @@ from typing import Annotated, cast
 import typer
 
 from ..errors import LandscapeError, describe
+from .compose import compose
 from .doctor import doctor
 from .lists import devices, pieces, settings
 from .play import play
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, render, replay, train, show, pieces, devices, settings, doctor):
+for command in (play, render, replay, train, show, compose, pieces, devices, settings, doctor):
     app.command()(command)
 
 

@@ -37,6 +37,12 @@ Frames = Annotated[
 Quality = Annotated[
     Literal["draft", "good", "master"], Option(help="Speed and size against brushwork.")
 ]
+Detector = Annotated[
+    Path | None, Option(metavar="DIR", help="A folder that holds facebook/detr-resnet-50.")
+]
+SoundFont = Annotated[
+    Path | None, Option(metavar="FILE.sf2", help="General MIDI.", show_default="the system's")
+]
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 
 

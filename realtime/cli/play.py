@@ -1,17 +1,20 @@
 """`play`: paint live."""
 
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ..errors import LandscapeError
+from ..typed import names_a_file
 from . import options
 from .terminal import say, say_painted
 
 if TYPE_CHECKING:
     from ..audio.feed import Feed
+    from ..compose.band import CameraBand
     from ..live import Control
     from ..log import Log
 
@@ -28,7 +31,10 @@ def play(
     sound: Annotated[
         str,
         Option(
-            "--input", "-i", metavar="SOUND", help="mic, part of a device's name, a file, or demo."
+            "--input",
+            "-i",
+            metavar="SOUND",
+            help="mic, part of a device's name, a file, demo, or camera.",
         ),
     ] = "mic",
     channels: options.Channels = None,
@@ -57,6 +63,12 @@ def play(
         list[str] | None,
         Option(metavar="NAME", help="Give this setting or action to the next MIDI control moved."),
     ] = None,
+    camera: Annotated[
+        str | None,
+        Option(metavar="NAME", help="For --input camera: a device, or a video to stand in."),
+    ] = None,
+    detector: options.Detector = None,
+    soundfont: options.SoundFont = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
@@ -75,7 +87,23 @@ def play(
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel()))
         listened_to = options.parse_channels(channels)
-        feed = stack.enter_context(closing(_open_feed(sound, listened_to, output, loop, panel)))
+        band = None
+        if sound.lower() == "camera":
+            if loop or channels:
+                raise LandscapeError(
+                    "--loop and --channels are not for the camera. Leave them out."
+                )
+            from ..compose.band import CameraBand
+
+            band = stack.enter_context(
+                closing(CameraBand(camera, detector, soundfont, seed, panel))
+            )
+            feed = _composed_feed(band, output, panel)
+        elif camera or detector or soundfont:
+            raise LandscapeError("--camera, --detector and --soundfont need --input camera.")
+        else:
+            feed = _open_feed(sound, listened_to, output, loop, panel)
+        stack.callback(feed.close)
         controls = _open_controls(stack, osc, midi, midi_map, learn or [], panel)
 
         from .. import live
@@ -88,18 +116,22 @@ def play(
 
         setlist = stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
         if record is not None:
-            inputs = [Path(sound), *(offer.path for offer in setlist.offers)]
+            inputs = [Path(camera or sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
         desk = Desk(setlist, wanted, panel)
         window, recorder = stack.enter_context(
             window_and_recorder(run, projector, fullscreen, record, feed, panel)
         )
-        drops = Drops(setlist, feed, lambda song: Player.of(song, output, loop, panel), panel)
+        player = None if band else partial(Player.of, output=output, loop=loop, log=panel)
+        drops = Drops(setlist, feed, player, panel)
         stack.callback(drops.close)
 
         heard = f"the microphone '{feed.name}'" if sound.lower() == "mic" else feed.name
         say(f"Painting {setlist.loaded.piece.name} to {heard} at {run.size[0]}x{run.size[1]}.")
-        panel.notes = lambda: [feed.name, setlist.news, *(control.news for control in controls)]
+        panel.notes = lambda: [
+            feed.name,
+            *(part.news for part in (setlist, band, *controls) if part),
+        ]
         panel.pieces = lambda: [offer.name for offer in setlist.offers]
         panel.wants_help = desk.switches["help"].is_on
         panel.start()
@@ -123,13 +155,24 @@ def _open_feed(
     from ..audio.player import Player
 
     path = Path(sound)
-    if sound.lower() != "mic" and (sound == "demo" or path.is_file() or _is_extension(path.suffix)):
+    if sound.lower() != "mic" and (sound == "demo" or path.is_file() or names_a_file(sound)):
         return Feed(Player.of(SoundFile(path, channels), output, loop, log), is_song=True)
     if loop:
         raise LandscapeError("--loop is for playing a file. Name one with --input.")
     if output is not None:  # for songs that are dropped later
         choose(devices()["output"], output, "output")
     return Feed(Microphone(sound, channels, log), is_song=False)
+
+
+def _composed_feed(band: "CameraBand", output: str | None, log: "Log") -> "Feed":
+    from ..audio.feed import Feed
+    from ..audio.player import Player
+    from ..audio.speakers import Speakers
+
+    band.check()
+    speakers = Speakers(output, log, waits=output is None)
+    band.lookout.start(lambda: True)
+    return Feed(Player(band.name, band.rate, band.parts(), speakers), is_song=True)
 
 
 def _open_controls(
@@ -152,8 +195,3 @@ def _open_controls(
     elif midi_map or learn:
         raise LandscapeError("--midi-map and --learn need a MIDI input. Name one with --midi.")
     return controls
-
-
-def _is_extension(suffix: str) -> bool:
-    """True of '.mp3', and not of the end of 'USB 2.0'."""
-    return suffix[1:].isalnum() and suffix[1].isalpha() and len(suffix) <= len(".flac")

@@ -17,8 +17,9 @@ from .setlist import MOST_PIECES, Setlist
 
 class Drops:
     def __init__(
-        self, setlist: Setlist, feed: Feed, player: Callable[[SoundFile], Source], log: Log
+        self, setlist: Setlist, feed: Feed, player: Callable[[SoundFile], Source] | None, log: Log
     ) -> None:
+        """With no `player`, songs are left out."""
         self._setlist, self._feed, self._player, self._log = setlist, feed, player, log
         self._opener = ThreadPoolExecutor(1)
 
@@ -38,6 +39,8 @@ class Drops:
                 if is_preset(path) or is_picture(path):
                     self._setlist.add(path, takes_over=not has_piece)
                     has_piece = True
+                elif self._player is None:
+                    self._log.warn(f"{path} is left out, since the camera makes the music.")
                 elif has_song:
                     self._log.warn(f"{path} is left out. Drop one song at a time.")
                 else:

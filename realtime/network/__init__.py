@@ -1,4 +1,4 @@
-"""The colour network, its training and its checkpoints. The only code that imports torch."""
+"""The colour network, its training and its checkpoints. The core's only torch."""
 
 import os
 

@@ -37,7 +37,7 @@ class Conductor:
         self._cursor = place.turn.number
         self._jumps: list[tuple[int, int]] = []  # a turn's number, and which way to look from it
         self._microphone = None
-        if any(entry.sound is None for entry in self._show.entries):
+        if any(entry.listens for entry in self._show.entries):
             self._microphone = Microphone(self._show.input, self._show.channels, log, waits=True)
         self._closing = threading.Event()
         self._tender = threading.Thread(target=self._tend, daemon=True)
@@ -52,7 +52,8 @@ class Conductor:
 
     @property
     def is_deaf(self) -> bool:
-        return self.place.turn.song is None and bool(self.troubles["microphone"])
+        entry = self.place.turn.entry
+        return not entry.sound and bool(self.troubles["camera" if entry.watches else "microphone"])
 
     @property
     def troubles(self) -> dict[str, str]:
@@ -60,6 +61,7 @@ class Conductor:
         speakers = playing[0].speakers if playing else None
         return {
             "microphone": self._microphone.trouble if self._microphone else "",
+            "camera": band.trouble if (band := self._programme.band) else "",
             "speakers": speakers.trouble if speakers else "",
             "pieces": next(iter(self._programme.faults.values()), ""),
         }
@@ -71,11 +73,13 @@ class Conductor:
     def read(self) -> Sound:
         heard = self._microphone.read() if self._microphone else None
         played = self._read_song(*playing) if (playing := self._playing) else None
-        song = self.place.turn.song
-        if self._microphone and not song:
+        turn = self.place.turn
+        if self._microphone and turn.entry.listens:
             self.name, played = self._microphone.name, heard
-        elif song:
-            self.name = song.path.name
+        elif turn.song:
+            self.name = turn.song.path.name
+        elif self._programme.band:
+            self.name = self._programme.band.name
         return played if played and self.is_open else Sound.silence(0, self.rate)
 
     def poll(self, obey: Obey) -> None:
@@ -128,7 +132,7 @@ class Conductor:
     def _play(self, place: Place) -> None:
         upcoming = Upcoming(maxlen=MOST_UPCOMING)
         parts = self._programme.parts(place.turn, place.seconds, upcoming)
-        has_songs = any(entry.sound for entry in self._show.entries)
+        has_songs = not all(entry.listens for entry in self._show.entries)
         speakers = Speakers(self._show.output, self._log, waits=True) if has_songs else None
         player = Player("the show", USUAL_RATE, parts, speakers)
         player.start()

@@ -28,10 +28,15 @@ class Entry:
 
     where: str  # the show's file and line
     piece: Path
-    sound: Path | None  # None is the microphone
+    sound: Path | None  # None is the microphone, or the camera if it `watches`
     seconds: float | None  # None is the length of the song
     volume: float  # with the show's own
     changes: Mapping[str, object]  # to the preset's settings, with the show's own
+    watches: bool = False
+
+    @property
+    def listens(self) -> bool:
+        return self.sound is None and not self.watches
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,13 @@ class Show:
     monitor: int | None = None
     size: tuple[int, int] | None = None
     fps: Fraction = Fraction(30)
+    camera: str | None = None
+    detector: Path | None = None
+    soundfont: Path | None = None
+
+    @property
+    def watches(self) -> bool:
+        return any(entry.watches for entry in self.entries)
 
 
 def read_show(path: Path) -> Show:
@@ -58,6 +70,11 @@ def read_show(path: Path) -> Show:
         with file.blaming(key):
             if key in _PARSERS:
                 values[key] = _PARSERS[key](key, value)
+            elif key in ("detector", "soundfont"):
+                values[key] = file.path_to(_text(key, value))
+            elif key == "camera":  # a device, or a video
+                name = _text(key, value)
+                values[key] = str(file.path_to(name)) if typed.names_a_file(name) else name
             elif key not in ("pieces", "hours", "about"):
                 changes[key] = _setting(key, value, _SHOW_KEYS, ENTRY_KEYS, "under a")
     if "hours" in file.values:
@@ -84,7 +101,7 @@ def _entry(
                 name = _text(key, value)
                 piece = bundled().get(name.lower()) or file.path_to(name)
             elif key == "sound":
-                name, words = _text(key, value), {"mic": None, "demo": DEMO_TRACK}
+                name, words = _text(key, value), {"mic": None, "camera": None, "demo": DEMO_TRACK}
                 sound = words[name.lower()] if name.lower() in words else file.path_to(name)
             elif key == "duration":
                 check_range(key, seconds := typed.seconds_of(key, value), SECONDS)
@@ -96,12 +113,14 @@ def _entry(
     where = file.place_of("piece" if piece else "pieces", "pieces", nth)
     if piece is None:
         raise LandscapeError(f'{where} names no piece. Add a line such as piece = "joy".')
+    watches = table.get("sound", "").strip().lower() == "camera"
     if sound is None and seconds is None:
+        source = "watches the camera" if watches else "listens to the microphone"
         raise LandscapeError(
-            f"{where}: A piece that listens to the microphone needs a duration. "
+            f"{where}: A piece that {source} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
-    return Entry(where, piece, sound, seconds, volume, changes)
+    return Entry(where, piece, sound, seconds, volume, changes, watches)
 
 
 def _setting(
@@ -179,4 +198,4 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "size": lambda key, value: Run(size=typed.size_of(key, value)).size,
     "fps": lambda key, value: Run(fps=typed.fps_of(key, value)).fps,
 }
-_SHOW_KEYS = ("format", "about", "pieces", "hours", *_PARSERS)
+_SHOW_KEYS = ("format", "about", "pieces", "hours", "camera", "detector", "soundfont", *_PARSERS)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
+from typing import Protocol
 
 import numpy as np
 
@@ -42,6 +43,17 @@ class Turn:
     song: SoundFile | None
 
 
+class Band(Protocol):
+    """Music without end, at USUAL_RATE, for the entries that watch the camera."""
+
+    name: str
+
+    @property
+    def trouble(self) -> str: ...
+
+    def parts(self) -> Iterator[Sound]: ...
+
+
 # Turns to come, each with the time in the stream at which it is 0 seconds old.
 Upcoming = deque[tuple[float, Turn]]
 # More than are ever decoded ahead. Without it, checkpoints would pile up while a window stalls.
@@ -51,8 +63,8 @@ MOST_UPCOMING = 10
 class Programme:
     """An entry that will not open is skipped, and tried again in each round."""
 
-    def __init__(self, show: Show, log: Log) -> None:
-        self.show, self._log = show, log
+    def __init__(self, show: Show, log: Log, band: Band | None = None) -> None:
+        self.show, self._log, self.band = show, log, band
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
 
     def missing(self) -> Iterator[str]:
@@ -135,6 +147,8 @@ class Programme:
             loops = entry.seconds is not None
             start = start_seconds % (song.stated_seconds or np.inf) if loops else start_seconds
             parts = laps_of(song, USUAL_RATE, loops, self._log.warn, start)
+        elif entry.watches and self.band:
+            parts = self.band.parts()
         at = round(start_seconds * USUAL_RATE)
         end = np.inf if entry.seconds is None else round(entry.seconds * USUAL_RATE)
         while at < end and (part := next(parts, None)):

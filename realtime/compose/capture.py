@@ -1,0 +1,57 @@
+"""A camera, read in a child process, since a frozen one hangs every call."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import av
+
+from ..errors import LandscapeError, describe
+from .video import Video, timed_frames, upright
+
+# FFmpeg's name for the system's cameras, what it wants before one's name, and its options.
+FORMAT, PREFIX, OPTIONS = {
+    "darwin": ("avfoundation", "", {"framerate": "30"}),
+    "win32": ("dshow", "video=", {}),
+}.get(sys.platform, ("video4linux2", "", {}))
+FIRST = {"darwin": "default", "linux": "/dev/video0"}.get(sys.platform)
+
+
+def capture(pipe: Connection, name: str | None) -> None:
+    """Answers each word with the newest frame. Its last message is why there are no more."""
+    try:
+        is_file = name is not None and Path(name).is_file()
+        for frame in _played(Path(name or "")) if is_file else _seen(name):
+            if pipe.poll():
+                pipe.recv()
+                pipe.send(upright(frame))
+        why = "it has ended"
+    except av.FFmpegError as error:
+        why = error.strerror or str(error)
+    except (LandscapeError, OSError) as error:
+        why = describe(error)
+    with suppress(OSError):
+        pipe.send(why)
+
+
+def _played(path: Path) -> Iterator[av.VideoFrame]:
+    """A file, at its own pace, round and round."""
+    while True:
+        with Video(path).stream() as stream:
+            began = time.monotonic()
+            for start, _, frame in timed_frames(stream):
+                time.sleep(max(began + start - time.monotonic(), 0))
+                yield frame
+
+
+def _seen(name: str | None) -> Iterator[av.VideoFrame]:
+    if not (name := name or FIRST):
+        found = [d for d in av.enumerate_input_devices(FORMAT) if "video" in d.media_types]
+        if not found:
+            raise LandscapeError("there is none")
+        name = found[0].name
+    with av.open(PREFIX + name, format=FORMAT, options=OPTIONS) as container:
+        yield from (frame for _, _, frame in timed_frames(container.streams.video[0]))

@@ -1,0 +1,77 @@
+"""DETR, which only ever runs in the detector's process."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig, logging
+
+from ..arrays import Pixels
+from .primer import Box
+
+SURE = 0.9
+MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])  # ImageNet's
+# The published weights are for timm's ResNet, which needs torchvision. These make them fit
+# transformers' own.
+RENAMES: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"model\.conv1\.": "model.embedder.embedder.convolution.",
+    r"model\.bn1\.": "model.embedder.embedder.normalization.",
+    r"model\.layer(\d)\.": lambda found: f"model.encoder.stages.{int(found[1]) - 1}.layers.",
+    r"\.conv(\d)\.": lambda found: f".layer.{int(found[1]) - 1}.convolution.",
+    r"\.bn(\d)\.": lambda found: f".layer.{int(found[1]) - 1}.normalization.",
+    r"\.downsample\.0\.": ".shortcut.convolution.",
+    r"\.downsample\.1\.": ".shortcut.normalization.",
+}
+
+
+def detect(pipe: Connection, config: Path, weights: Path) -> None:
+    """Answers each frame with its boxes, or the first with why it cannot."""
+    with suppress(EOFError, OSError):  # the parent has gone
+        pixels = pipe.recv()
+        try:
+            model = _load(config, weights)
+        except Exception:  # transformers and safetensors raise many kinds
+            pipe.send(f"{weights.parent} is damaged, or is not DETR ResNet-50. Fetch it again.")
+            return
+        while True:
+            pipe.send(_boxes(model, pixels))
+            pixels = pipe.recv()
+
+
+def _load(config: Path, weights: Path) -> Any:
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    stored = json.loads(config.read_text(encoding="utf-8"))
+    labels = {int(number): label for number, label in stored["id2label"].items()}
+    shape = DetrConfig(backbone_config=ResNetConfig(out_features=["stage4"]), id2label=labels)
+    tensors = {_renamed(name): tensor for name, tensor in load_file(weights).items()}
+    model, report = DetrForObjectDetection.from_pretrained(
+        None, config=shape, state_dict=tensors, output_loading_info=True
+    )
+    if report["missing_keys"]:
+        raise ValueError(report)
+    return model.eval()
+
+
+def _renamed(name: str) -> str:
+    for pattern, new in RENAMES.items() if ".backbone." in name else ():
+        name = re.sub(pattern, new, name)
+    return name
+
+
+@torch.inference_mode()
+def _boxes(model: Any, pixels: Pixels) -> list[Box]:
+    image = (torch.from_numpy(pixels) / 255 - MEAN) / DEVIATION
+    found = model(image.permute(2, 0, 1)[None])
+    odds, classes = found.logits[0].softmax(-1)[:, :-1].max(-1)  # the last class is "nothing"
+    return [
+        Box(model.config.id2label[int(classes[index])], *found.pred_boxes[0, index].tolist())
+        for index in odds.argsort(descending=True)
+        if odds[index] > SURE
+    ]

@@ -1,0 +1,100 @@
+"""A composition's sound as a WAV file, or under the video that it was composed from."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import chain
+from pathlib import Path
+from typing import cast
+
+import av
+import numpy as np
+from av.audio.stream import AudioStream
+from av.container import InputContainer, OutputContainer
+from av.video.stream import VideoStream
+
+from ..arrays import Floats
+from ..audio.resample import Tape
+from ..files import replacing
+from ..output.video import SOUND_BIT_RATE, sound_frame, video_writer, writing_to
+from ..piece import FRAME_RATES, Run
+from .synth import RATE
+from .video import USUAL_FPS, Video, timed_frames, upright
+
+FADE_SECONDS = 0.5
+COPIED = ("h264", "hevc")  # which players take in an MP4; others are encoded again
+WELL_TIMED = ("mov", "matroska")  # the others may lack times, or start them again
+
+
+def write_sound(path: Path, blocks: Iterable[Floats], seconds: float) -> None:
+    with _file(path, rf64="auto") as file:
+        _Soundtrack(file, "pcm_s16le", _faded(blocks, seconds)).finish()
+
+
+def write_video(path: Path, video: Video, blocks: Iterable[Floats]) -> None:
+    with video.stream() as source:
+        is_timed = source.container.format.name.split(",")[0] in WELL_TIMED
+        copies = is_timed and source.codec_context.name in COPIED
+        (_copy if copies else _encode)(source, _faded(blocks, video.seconds), path)
+
+
+def _faded(blocks: Iterable[Floats], seconds: float) -> Iterator[Floats]:
+    left = round(seconds * RATE)
+    for block in blocks:
+        gains = np.minimum(np.arange(left, max(left - len(block), 0), -1) / FADE_SECONDS / RATE, 1)
+        left -= len(gains)
+        yield block[: len(gains)] * gains[:, None]
+
+
+@contextmanager
+def _file(path: Path, **options: str) -> Iterator[OutputContainer]:
+    with (
+        writing_to(path),
+        replacing(path) as unfinished,
+        av.open(str(unfinished.absolute()), "w", options=options) as file,
+    ):
+        yield file
+
+
+class _Soundtrack:
+    def __init__(self, file: OutputContainer, codec: str, blocks: Iterable[Floats]) -> None:
+        self._file, self._tape = file, Tape(blocks)
+        stream = file.add_stream(codec, RATE, layout="stereo", bit_rate=SOUND_BIT_RATE)
+        self._stream = cast(AudioStream, stream)
+
+    def write_to(self, seconds: float) -> None:
+        tape = self._tape
+        while (at := tape.position) < seconds * RATE and len(block := tape.read_to(at + RATE // 4)):
+            self._file.mux(self._stream.encode(sound_frame(block, RATE, at)))
+
+    def finish(self) -> None:
+        self.write_to(np.inf)
+        self._file.mux(self._stream.encode(None))
+
+
+def _copy(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
+    with _file(path, movflags="faststart") as file:
+        stream, start = file.add_stream_from_template(source), source.start_time or 0
+        if source.codec_context.name == "hevc":
+            stream.codec_context.codec_tag = "hvc1"  # Apple's players take no other
+        soundtrack = _Soundtrack(file, "aac", blocks)
+        for packet in cast(InputContainer, source.container).demux(source):
+            if packet.pts is not None:
+                packet.stream, packet.pts = stream, packet.pts - start
+                packet.dts = None if packet.dts is None else packet.dts - start
+                soundtrack.write_to(float(packet.pts * (source.time_base or 0)))
+                file.mux(packet)
+        soundtrack.finish()
+
+
+def _encode(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
+    """At a steady frame rate, upright, and with square pixels."""
+    size = round(source.width * (source.sample_aspect_ratio or 1)), source.height
+    frames = ((end, upright(frame, size, "rgba")) for _, end, frame in timed_frames(source))
+    first, fps = next(frames), np.clip(float(source.guessed_rate or USUAL_FPS), *FRAME_RATES)
+    run, tape, written = Run(first[1].shape[1::-1], Fraction(fps)), Tape(blocks), 0
+    with video_writer(path, run, RATE, "good") as write:
+        for end, pixels in chain([first], frames):
+            while written < round(end * fps):
+                written += 1
+                write(pixels, tape.read_to(run.samples_by(written, RATE)))
