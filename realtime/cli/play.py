@@ -76,33 +76,28 @@ def play(
     changes: options.Changes = None,
     force: options.Force = False,
 ) -> None:
-    """Paint live in a window, to a microphone or a file. H lists the keys and Escape quits."""
+    """Paint live in a window, to a microphone, a file or a camera. H lists the keys."""
     from ..output.monitors import projection
     from .panel import Panel
 
     projector, shape = projection(monitor)
     run = options.parse_run(size, fps, seed, shape if fullscreen else None)
     wanted = options.parse_changes(style, changes)
+    if (watches := sound.lower() == "camera") and (loop or channels):
+        raise LandscapeError("--loop and --channels are not for the camera. Leave them out.")
+    if not watches and (camera or detector or soundfont):
+        raise LandscapeError("--camera, --detector and --soundfont need --input camera.")
 
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel()))
-        listened_to = options.parse_channels(channels)
         band = None
-        if sound.lower() == "camera":
-            if loop or channels:
-                raise LandscapeError(
-                    "--loop and --channels are not for the camera. Leave them out."
-                )
+        if watches:
             from ..compose.band import CameraBand
 
-            band = stack.enter_context(
-                closing(CameraBand(camera, detector, soundfont, seed, panel))
-            )
-            feed = _composed_feed(band, output, panel)
-        elif camera or detector or soundfont:
-            raise LandscapeError("--camera, --detector and --soundfont need --input camera.")
+            band = CameraBand(camera, detector, soundfont, seed, panel)
+            feed = _composed_feed(stack.enter_context(closing(band)), output, panel)
         else:
-            feed = _open_feed(sound, listened_to, output, loop, panel)
+            feed = _open_feed(sound, options.parse_channels(channels), output, loop, panel)
         stack.callback(feed.close)
         controls = _open_controls(stack, osc, midi, midi_map, learn or [], panel)
 
