@@ -6,9 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-import numpy as np
 from filelock import FileLock, Timeout
-from typer import Exit
 
 from .. import live
 from ..audio.feed import Feed
@@ -24,9 +22,8 @@ from ..show.file import Show
 from ..show.heartbeat import STATUS, Heartbeat, write_status
 from ..show.journal import Journal
 from ..show.programme import Band, Programme
-from ..typed import names_a_file
 from .panel import Panel
-from .terminal import progress_bar, say, say_painted, warn
+from .terminal import progress_bar, say_painted
 from .wiring import window_and_recorder
 
 LOG_SECONDS = 600.0
@@ -125,40 +122,6 @@ def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
     with closing(CameraBand(show.camera, show.detector, show.soundfont, show.seed, log)) as band:
         band.lookout.start(lambda: show.hours.is_open(datetime.now()))
         yield band
-
-
-def _check_band(show: Show) -> None:
-    """All but a camera that is a device, which a show would wait for."""
-    from ..compose.detector import Detector
-    from ..compose.synth import Synth
-    from ..compose.video import Video
-
-    if show.camera and names_a_file(show.camera):
-        Video(Path(show.camera))
-    Synth(show.soundfont)
-    with closing(Detector(show.detector)) as detector:
-        detector.find(np.zeros((64, 64, 3), np.uint8))
-
-
-def check(show: Show) -> None:
-    programme = Programme(show, Panel())
-    if not (faults := list(programme.missing())):  # told of first, since training is slow
-        with progress_bar("Training") as progress:
-            programme.check(progress)
-        faults = list(programme.faults.values())
-    for fault in faults:
-        warn(fault)
-    if faults:
-        raise Exit(1)
-    if show.watches:
-        _check_band(show)
-    for number, entry in enumerate(show.entries, 1):
-        sound = (
-            entry.sound.name if entry.sound else "the camera" if entry.watches else "the microphone"
-        )
-        length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
-        say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
-    say(f"Every piece can play. {show.hours.in_words(datetime.now())}")
 
 
 @contextmanager

@@ -51,11 +51,13 @@ def show(
     check_readable(path, "show")  # before a folder is made for it
     # To be stopped is how a show ends, even while it loads. A check that is stopped has not passed.
     with nullcontext() if check else suppress(KeyboardInterrupt):
-        from . import gallery
-
         if check:
-            gallery.check(chosen())
+            from .check import check_show
+
+            check_show(chosen())
         else:
+            from . import gallery
+
             gallery.run(chosen, wanted, state or _state_folder(path), duration)
 
 

@@ -9,15 +9,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from ..arrays import Floats
+from ..audio.source import USUAL_RATE
 from ..errors import LandscapeError
 from ..files import check_readable
 from .score import Note, Part, Score
 
-RATE = 48_000
+RATE = USUAL_RATE  # which a show plays at
 TAIL_SECONDS = 2.0  # for the last notes and the room to die away
 GAIN = 5.0  # over FluidSynth's own, which leaves room for an orchestra
 PATIENCE_SECONDS = 120
-# Loading only the samples that a score needs takes a tenth of the time and the memory.
+# Each phrase starts it afresh, so it loads only the samples that the phrase needs.
 OPTIONS = "-o", "synth.reverb.room-size=0.7", "-o", "synth.dynamic-sample-loading=1"
 REMEDY = "On Debian or Ubuntu, install fluidsynth and fluid-soundfont-gm."
 

@@ -1,13 +1,11 @@
 """A composition's sound as a WAV file, or under the video that it was composed from."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 from typing import cast
 
-import av
 import numpy as np
 from av.audio.stream import AudioStream
 from av.container import InputContainer, OutputContainer
@@ -15,8 +13,7 @@ from av.video.stream import VideoStream
 
 from ..arrays import Floats
 from ..audio.resample import Tape
-from ..files import replacing
-from ..output.video import SOUND_BIT_RATE, sound_frame, video_writer, writing_to
+from ..output.video import SOUND_BIT_RATE, media_file, sound_frame, video_writer
 from ..piece import FRAME_RATES, Run
 from .synth import RATE
 from .video import USUAL_FPS, Video, timed_frames, upright
@@ -27,7 +24,7 @@ WELL_TIMED = ("mov", "matroska")  # the others may lack times, or start them aga
 
 
 def write_sound(path: Path, blocks: Iterable[Floats], seconds: float) -> None:
-    with _file(path, rf64="auto") as file:
+    with media_file(path, rf64="auto") as file:
         _Soundtrack(file, "pcm_s16le", _faded(blocks, seconds)).finish()
 
 
@@ -44,16 +41,6 @@ def _faded(blocks: Iterable[Floats], seconds: float) -> Iterator[Floats]:
         gains = np.minimum(np.arange(left, max(left - len(block), 0), -1) / FADE_SECONDS / RATE, 1)
         left -= len(gains)
         yield block[: len(gains)] * gains[:, None]
-
-
-@contextmanager
-def _file(path: Path, **options: str) -> Iterator[OutputContainer]:
-    with (
-        writing_to(path),
-        replacing(path) as unfinished,
-        av.open(str(unfinished.absolute()), "w", options=options) as file,
-    ):
-        yield file
 
 
 class _Soundtrack:
@@ -73,7 +60,7 @@ class _Soundtrack:
 
 
 def _copy(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
-    with _file(path, movflags="faststart") as file:
+    with media_file(path, movflags="faststart") as file:
         stream, start = file.add_stream_from_template(source), source.start_time or 0
         if source.codec_context.name == "hevc":
             stream.codec_context.codec_tag = "hvc1"  # Apple's players take no other

@@ -5,6 +5,7 @@ import re
 import socket
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
@@ -97,6 +98,11 @@ def _elements(bundle: bytes) -> list[bytes]:
     return elements
 
 
+@lru_cache(maxsize=256)  # a desk may send what is meant for another program in every frame
+def _hint(address: str) -> str:
+    return suggestion(address[:80], ADDRESSES) or " `inner-landscapes settings` lists the names."
+
+
 def _command(packet: bytes) -> tuple[str, object]:
     try:
         if len(packet) > LARGEST_MESSAGE or not packet.startswith(b"/"):
@@ -106,11 +112,7 @@ def _command(packet: bytes) -> tuple[str, object]:
         raise LandscapeError("It is not well formed.") from None
     name = message.address.removeprefix("/set/")
     if name not in Settings.model_fields and (name := message.address[1:]) not in ACTIONS:
-        hint = suggestion(message.address[:80], ADDRESSES)
-        raise LandscapeError(
-            f"There is no address {message.address!r}."
-            f"{hint or ' `inner-landscapes settings` lists the names.'}"
-        )
+        raise LandscapeError(f"There is no address {message.address!r}.{_hint(message.address)}")
     values = message.params
     value = values if len(values) > 1 else next(iter(values), None)
     if name in ("walkers", "zoom") and isinstance(value, float) and abs(value) < 1e9:

@@ -57,21 +57,20 @@ def video_writer(
 
     The file appears at `path` only if the block succeeds.
     """
-    with (
-        writing_to(path),
-        replacing(path) as unfinished,
-        av.open(str(unfinished.absolute()), "w", options={"movflags": "faststart"}) as file,
-        worker() as submit,
-    ):
+    with media_file(path, movflags="faststart") as file, worker() as submit:
         encoder = Encoder(file, run, sound_rate, Codec("libx264", X264_OPTIONS[quality]))
         yield lambda pixels, sound: submit(lambda: encoder.encode(encoder.convert(pixels), sound))
         submit(encoder.flush)
 
 
 @contextmanager
-def writing_to(path: Path) -> Iterator[None]:
+def media_file(path: Path, **options: str) -> Iterator[OutputContainer]:
     try:
-        yield
+        with (
+            replacing(path) as unfinished,
+            av.open(str(unfinished.absolute()), "w", options=options) as file,
+        ):
+            yield file
     except av.FFmpegError as error:
         raise LandscapeError(
             f"{path} could not be written ({error.strerror}). Check the disk, or write elsewhere."
