@@ -1,7 +1,8 @@
-"""The General MIDI instrument for each class that the detector knows."""
+"""General MIDI's instruments, and the one for each class that the detector knows."""
 
 PIANO, VIBRAPHONE, MARIMBA, ELECTRIC_PIANO, GUITAR = 0, 11, 12, 4, 24
 PIZZICATO, HARP, STRINGS, HORN, CLARINET, FLUTE = 45, 46, 48, 60, 71, 73
+BASS, CELLO = 32, 42
 
 CLASSES = {
     PIANO: "person",

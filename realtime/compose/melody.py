@@ -20,9 +20,18 @@ def event_for(pitch: int) -> int:
     return FIRST_NOTE + pitch - int(PITCHES[0])
 
 
+def line_of(events: Events) -> Events:
+    """With each note as its MIDI number, so that it can leave PITCHES."""
+    return np.where(events >= FIRST_NOTE, events - FIRST_NOTE + PITCHES[0], events)
+
+
 def notes_of(events: Events) -> Iterator[tuple[int, int, int]]:
+    return notes_in(line_of(events))
+
+
+def notes_in(line: Events) -> Iterator[tuple[int, int, int]]:
     """Each note's pitch, first beat and number of beats."""
-    changes = np.flatnonzero(events != HOLD).tolist()
-    for beat, end in zip(changes, [*changes[1:], len(events)], strict=False):
-        if events[beat] >= FIRST_NOTE:
-            yield int(PITCHES[events[beat] - FIRST_NOTE]), beat, end - beat
+    changes = np.flatnonzero(line != HOLD).tolist()
+    for beat, end in zip(changes, [*changes[1:], len(line)], strict=False):
+        if line[beat] > REST:
+            yield int(line[beat]), beat, end - beat

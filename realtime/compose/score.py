@@ -1,7 +1,7 @@
 """Notes and the instruments that play them, and their MIDI file. Times are in crotchets."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import mido
@@ -35,6 +35,7 @@ class Score:
     length: float
     parts: Sequence[Part]
     notes: Sequence[Note]
+    names: Mapping[int, str] = field(default_factory=dict)  # of the channels' tracks
 
     @classmethod
     def joined(cls, scores: Sequence["Score"]) -> "Score":
@@ -46,7 +47,7 @@ class Score:
             parts += [part._replace(time=start + part.time) for part in score.parts]
             notes += [note._replace(time=start + note.time) for note in score.notes]
             start += score.length
-        return cls(scores[0].tempo, start, parts, notes)
+        return cls(scores[0].tempo, start, parts, notes, scores[0].names)
 
     @property
     def seconds(self) -> float:
@@ -55,7 +56,15 @@ class Score:
     def cut(self, seconds: float) -> "Score":
         end = seconds * self.tempo / 60
         notes = [n._replace(length=min(n.length, end - n.time)) for n in self.notes if n.time < end]
-        return Score(self.tempo, end, [part for part in self.parts if part.time < end], notes)
+        return replace(self, length=end, parts=[p for p in self.parts if p.time < end], notes=notes)
+
+    def split(self, length: int) -> Iterator["Score"]:
+        """Into scores of this length, which no note may outlast."""
+        for start in range(0, round(self.length), length):
+            end = start + length
+            parts = [p._replace(time=max(p.time - start, 0)) for p in self.parts if p.time < end]
+            notes = [n._replace(time=n.time - start) for n in self.notes if start <= n.time < end]
+            yield replace(self, length=length, parts=parts, notes=notes)
 
     def midi(self) -> mido.MidiFile:
         """A track for the tempo, and one for each channel, as a sequencer would want them."""
@@ -63,7 +72,7 @@ class Score:
         end = mido.MetaMessage("end_of_track", time=round(self.length * TICKS))
         file = mido.MidiFile(ticks_per_beat=TICKS, tracks=[mido.MidiTrack([tempo, end])])
         for channel in sorted({part.channel for part in self.parts}):
-            track, now = file.add_track(), 0
+            track, now = file.add_track(self.names.get(channel)), 0
             for tick, message in sorted(self._messages(channel), key=lambda pair: pair[0]):
                 track.append(message.copy(channel=channel, time=tick - now))
                 now = tick
