@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import count
+from os import PathLike
 from pathlib import Path
 
 from .audio.file import DEMO_TRACK, SoundFile
 from .audio.resample import Tape
+from .audio.source import Song
 from .engine import Engine
 from .errors import LandscapeError
 from .output.light import dimmed
@@ -22,7 +24,7 @@ def render(
     piece: Piece,
     video: str | Path | None = None,
     *,
-    song: str | Path = DEMO_TRACK,
+    song: str | Path | Song = DEMO_TRACK,
     channels: Sequence[int] = (),
     run: Run | None = None,
     start: float = 0,
@@ -38,7 +40,7 @@ def render(
     With `painted`, the first frame already shows the picture. Returns the number of frames.
     """
     run = run or Run()
-    sound = SoundFile(Path(song), channels)
+    sound = SoundFile(Path(song), channels) if isinstance(song, str | PathLike) else song
     outputs = Outputs(optional_path(video), optional_path(frames), quality, force, (sound.path,))
     first, last = run.frame_span(start, end)
     stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps

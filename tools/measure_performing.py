@@ -3,6 +3,7 @@
 python tools/measure_performing.py stress|crash|replay SONG [PLAY'S OPTIONS]
 python tools/measure_performing.py drop SONG PICTURE
 python tools/measure_performing.py camera VIDEO [PLAY'S OPTIONS]
+python tools/measure_performing.py own [PLAY'S OPTIONS]
 python tools/measure_performing.py stall|clicks
 """
 
@@ -90,22 +91,25 @@ def drop(stage: Stage, song: str, picture: str, *options: str) -> None:
 
 
 def camera(stage: Stage, video: str, *options: str) -> None:
+    own(stage, "-i", "camera", "--camera", video, *options)
+
+
+def own(stage: Stage, *options: str) -> None:
     """A gap is exact zeros at the speakers: even in a rest, the synthesiser's room rings."""
     record = "parec", "--format=float32le", "--latency-msec=200", "--file-format=wav", "heard.wav"
-    line = "play", "-i", "camera", "--camera", video, "--duration", 90, *options
+    line = "play", "-i", "own", "--duration", 90, *options
     with stage.playing(*line) as play:
         with running(*record, env=stage.env):
             time.sleep(85)
         family = family_of(play.process.pid)
         megabytes = sum(process.memory_info().rss for process in family) / 1e6
-        busy = max(sum(process.cpu_times()[:2]) for process in family[1:])
         play.finish()
     sound, rate = soundfile.read("heard.wav")
     sounding = np.flatnonzero(sound[:, 0])
     gaps = np.diff(sounding)[np.diff(sounding) > rate / 1000] / rate
     print("".join(play.output[-3:] + play.errors), end="")
     print(f"First sound at {sounding[0] / rate:.1f} s, last at {sounding[-1] / rate:.1f} s.")
-    print(f"Gaps: {gaps.round(3)}. {megabytes:.0f} MB. The detector worked for {busy:.0f} s.")
+    print(f"Gaps: {gaps.round(3)}. {megabytes:.0f} MB.")
 
 
 def crash(stage: Stage) -> None:
@@ -191,7 +195,7 @@ def describe(video: Path) -> None:
 
 
 def main(name: str, *arguments: str) -> None:
-    jobs = {job.__name__: job for job in (stress, drop, camera, crash, stall, replay)}
+    jobs = {job.__name__: job for job in (stress, drop, camera, own, crash, stall, replay)}
     words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in arguments]
     with TemporaryDirectory() as folder:
         os.chdir(folder)

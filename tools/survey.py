@@ -3,6 +3,7 @@
     python tools/survey.py [--set NAME=VALUE ...] PIECE SONG [PIECE SONG ...]
 
 A PIECE is a picture, which is trained on the demo track, or NAME=PICTURE for an existing piece.
+A SONG is a file, or own.
 The focus is centred, since `likeness` assumes that. `span` is the distance in decibels between the
 song's loudest and quietest fifths.
 """
@@ -15,6 +16,8 @@ import numpy as np
 
 from inner_landscapes import load_piece, render
 from inner_landscapes.cli.options import parse_run
+from inner_landscapes.compose.own import OwnSong
+from inner_landscapes.compose.synth import Synth
 from measure_response import SETTLE_FRAMES, measure, read_loudness
 
 COLUMNS = ("piece", "song", "span", "follow", "contrast", "motion", "lag", "likeness")
@@ -43,7 +46,8 @@ def main() -> None:
         piece = load_piece(name).changed(**changes)
         with TemporaryDirectory() as folder:
             video = str(Path(folder, "survey.mp4"))
-            render(piece, video, song=song, run=run, end=arguments.end)
+            own = song == "own" and OwnSong(piece, Synth(), 0, 0, arguments.end)
+            render(piece, video, song=own or song, run=run, end=arguments.end)
             figures = [round(span_db(video), 1), *measure(video, picture or name).values()]
         row = [piece.name, Path(song).stem, *(f"{figure:g}" for figure in figures)]
         print("|", " | ".join(row), "|", flush=True)

@@ -178,7 +178,8 @@ class Tape:
         count = position - self.position
         while sum(map(len, self._held)) < count and (block := next(self._blocks, None)) is not None:
             self._held.append(block)
-        sound = np.concatenate(self._held) if self._held else np.zeros(0, np.float32)
+        held = self._held or [np.zeros(0, np.float32)]
+        sound = held[0] if len(held) == 1 else np.concatenate(held)  # a block may last a minute
         self._held = [sound[count:]]
         self.position += min(count, len(sound))
         return sound[:count]

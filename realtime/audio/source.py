@@ -1,7 +1,8 @@
-"""What a live source of sound is, and what it hands over."""
+"""What a song and a live source of sound are, and what they hand over."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -42,6 +43,20 @@ class Sound:
         mono, held_mono = _split_off(self.mono, round(seconds * RATE))
         stereo, held_stereo = _split_off(self.stereo, round(seconds * self.rate))
         return Sound(mono, stereo, self.rate, self.peak), Sound(held_mono, held_stereo, self.rate)
+
+
+class Song(Protocol):
+    """Sound that has an end, and can be read from its start as often as is wanted."""
+
+    path: Path
+    rate: int
+
+    @property
+    def stated_seconds(self) -> float | None: ...
+
+    def mono(self) -> Iterator[Floats]: ...
+
+    def stereo(self, rate: int) -> Iterator[Floats]: ...
 
 
 class Source(Protocol):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from typer import Exit
 
-from ..show.file import Show
+from ..show.file import LIVE, Show
 from ..show.programme import Programme
 from ..typed import names_a_file
 from .panel import Panel
@@ -24,25 +24,25 @@ def check_show(show: Show) -> None:
         warn(fault)
     if faults:
         raise Exit(1)
-    if show.watches:
-        _check_band(show)
+    if show.uses("camera") or show.uses("own"):
+        from ..compose.synth import Synth
+
+        Synth(show.soundfont)
+    if show.uses("camera"):
+        _check_camera(show)
     for number, entry in enumerate(show.entries, 1):
-        sound = (
-            entry.sound.name if entry.sound else "the camera" if entry.watches else "the microphone"
-        )
+        sound = entry.sound.name if entry.sound else LIVE[entry.source]
         length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
         say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
     say(f"Every piece can play. {show.hours.in_words(datetime.now())}")
 
 
-def _check_band(show: Show) -> None:
+def _check_camera(show: Show) -> None:
     """All but a camera that is a device, which a show would wait for."""
     from ..compose.detector import Detector
-    from ..compose.synth import Synth
     from ..compose.video import Video
 
     if show.camera and names_a_file(show.camera):
         Video(Path(show.camera))
-    Synth(show.soundfont)
     with closing(Detector(show.detector)) as detector:
         detector.find(np.zeros((64, 64, 3), np.uint8))

@@ -1,69 +1,99 @@
-"""`compose`: make music from a video."""
+"""`compose`: make music from a picture or a video, or a picture from a melody."""
 
 import time
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from ..errors import LandscapeError, check_range
 from ..files import check_spares, check_writable, replacing
 from . import options
-from .terminal import progress_bar, say
+from .terminal import say
 
-SUFFIXES = {"--out": (".mid", ".wav", ".mp4"), "--roll": (".png",)}
+ENDINGS = {
+    "a picture": (".mid", ".wav"),
+    "a video": (".mid", ".wav", ".mp4"),
+    "two pictures": (".mid", ".wav", ".mp4"),
+    "a melody": (".png",),
+}
+NOT_FOR = {
+    "a picture": ("--detector", "--size"),
+    "a video": ("--bars", "--size"),
+    "two pictures": ("--bars", "--detector"),
+    "a melody": ("--detector", "--roll", "--soundfont"),
+}
 
 
 def compose(
-    source: Annotated[Path, Argument(metavar="VIDEO", help="The video to compose from.")],
+    source: Annotated[
+        Path, Argument(metavar="SOURCE", help="A picture, a piece, a video or a MIDI file.")
+    ],
     out: Annotated[
         Path,
         Option(
-            "--out", "-o", metavar="OUT", help=".mid, .wav, or .mp4 for the video and its score."
+            "--out",
+            "-o",
+            metavar="OUT",
+            help=".mid or .wav; .mp4 for a video or a morph; .png for a melody's picture.",
         ),
     ],
+    second: Annotated[
+        Path | None, Argument(metavar="[PICTURE]", help="A second picture, to morph into.")
+    ] = None,
+    bars: Annotated[
+        Literal["2", "16"] | None,
+        Option(help="Of a picture's music (16), or of a melody to paint (all)."),
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="WxH", help="Of a morph, or of a melody's picture.")
+    ] = None,
     roll: Annotated[Path | None, Option(metavar="ROLL.png", help="Draw a piano roll too.")] = None,
     detector: options.Detector = None,
     soundfont: options.SoundFont = None,
     seed: Annotated[int, Option(metavar="N", help="Another seed gives other melodies.")] = 0,
     force: options.Force = False,
 ) -> None:
-    """Compose music from the objects in a video. It needs the compose extra."""
-    began = time.monotonic()
-    outputs = {option: path for option, path in {"--out": out, "--roll": roll}.items() if path}
-    for option, path in outputs.items():
-        if path.suffix.lower() not in SUFFIXES[option]:
-            endings = " or ".join(SUFFIXES[option])
-            raise LandscapeError(f"{option} cannot be {path}. End it in {endings}.")
-        check_spares(path, source)
+    """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
+    began, outputs = time.monotonic(), [path for path in (out, roll) if path]
+    for path in outputs:
+        check_spares(path, source, second or source)
         check_writable(path, force=force)
-    from ..compose.video import Video
-    from ..piece import SEEDS
+    from ..compose.sources import kind_of
+    from ..piece import SEEDS, Run
+    from . import works
 
-    check_range("The seed", seed, SEEDS)
-    video, kind = Video(source), out.suffix.lower()
-    from ..compose.composer import PHRASE_SECONDS
-    from ..compose.roll import piano_roll
-    from ..compose.score import Score
-    from ..compose.scoring import phrases_for
-    from ..compose.synth import Synth
-    from ..compose.writing import write_sound, write_video
-
-    synth = None if kind == ".mid" else Synth(soundfont)
-    with progress_bar("Watching") as progress:
-        phrases = phrases_for(video, seed, detector, progress)
-    score = Score.joined(phrases)
-    if synth is None:
-        with replacing(out) as unfinished:
-            score.midi().save(unfinished)
-    elif kind == ".wav":
-        write_sound(out, synth.stream(phrases), score.seconds)
-    else:
-        write_video(out, video, synth.stream(phrases))
+    kind = kind_of(source, second)
+    _check_ending("--out", out, ENDINGS[kind], f" for {kind}")
+    given = {"--bars": bars, "--size": size, "--roll": roll}
+    for option, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
+        if value and option in NOT_FOR[kind]:
+            raise LandscapeError(f"{option} is not for {kind}. Leave it out.")
     if roll:
-        with replacing(roll) as unfinished:
-            piano_roll(score, PHRASE_SECONDS).save(unfinished)
-    lines = max(len(phrase.parts) for phrase in phrases)
-    what = f"music in up to {lines} lines" if lines else "silence, since no object was seen,"
-    written = " and ".join(map(str, outputs.values()))
-    say(f"Wrote {score.seconds:.1f} s of {what} to {written} in {time.monotonic() - began:.0f} s.")
+        _check_ending("--roll", roll, (".png",))
+    check_range("The seed", seed, SEEDS)
+    shape = options.parse_size(size)
+    shape, length = shape and Run(shape).size, int(bars) if bars else None
+
+    with replacing(out) as new_out, replacing(roll) if roll else nullcontext() as new_roll:
+        job = works.Job(new_out, new_roll, length, shape, seed, soundfont)
+        if kind == "a melody":
+            what = works.paint_melody(source, job)
+        elif kind == "a video":
+            what = works.score_video(source, detector, job)
+        elif second:
+            what = works.morph(source, second, job)
+        else:
+            what = works.sing_picture(source, job)
+        for path in outputs:
+            check_writable(path, force=force)  # again: a long video can take hours
+    written = " and ".join(map(str, outputs))
+    say(f"Wrote {what} to {written} in {time.monotonic() - began:.1f} s.")
+
+
+def _check_ending(option: str, path: Path, endings: tuple[str, ...], reason: str = "") -> None:
+    if path.suffix.lower() not in endings:
+        raise LandscapeError(
+            f"{option} cannot be {path}{reason}. End it in {' or '.join(endings)}."
+        )

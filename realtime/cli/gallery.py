@@ -21,7 +21,7 @@ from ..show.conductor import Conductor, Place
 from ..show.file import Show
 from ..show.heartbeat import STATUS, Heartbeat, write_status
 from ..show.journal import Journal
-from ..show.programme import Band, Programme
+from ..show.programme import Band, OwnBand, Programme
 from .panel import Panel
 from .terminal import progress_bar, say_painted
 from .wiring import window_and_recorder
@@ -40,7 +40,8 @@ def run(
             _journal_in(folder, panel) as journal,
             _band_for(show := read(), journal) as band,
         ):
-            _paint(Programme(show, journal, band), wanted, folder, duration, panel, journal)
+            programme = Programme(show, journal, band, _own_band_for(show, journal))
+            _paint(programme, wanted, folder, duration, panel, journal)
 
 
 def _paint(
@@ -114,7 +115,7 @@ def _first_place(programme: Programme, saved: Saved | None, journal: Journal) ->
 
 @contextmanager
 def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
-    if not show.watches:
+    if not show.uses("camera"):
         yield None
         return
     from ..compose.band import CameraBand
@@ -122,6 +123,14 @@ def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
     with closing(CameraBand(show.camera, show.detector, show.soundfont, show.seed, log)) as band:
         band.lookout.start(lambda: show.hours.is_open(datetime.now()))
         yield band
+
+
+def _own_band_for(show: Show, log: Log) -> OwnBand | None:
+    if not show.uses("own"):
+        return None
+    from ..compose import own
+
+    return own.OwnBand(show.soundfont, show.seed, log)
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """`play`: paint live."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +15,10 @@ from .terminal import say, say_painted
 
 if TYPE_CHECKING:
     from ..audio.feed import Feed
+    from ..audio.source import Sound
     from ..compose.band import CameraBand
+    from ..compose.own import OwnBand
+    from ..control.setlist import Setlist
     from ..live import Control
     from ..log import Log
 
@@ -34,7 +38,7 @@ def play(
             "--input",
             "-i",
             metavar="SOUND",
-            help="mic, part of a device's name, a file, demo, or camera.",
+            help="mic, part of a device's name, a file, demo, own or camera.",
         ),
     ] = "mic",
     channels: options.Channels = None,
@@ -76,26 +80,48 @@ def play(
     changes: options.Changes = None,
     force: options.Force = False,
 ) -> None:
-    """Paint live in a window, to a microphone, a file or a camera. H lists the keys."""
+    """Paint live in a window, to a microphone, a file or composed music. H lists the keys."""
     from ..output.monitors import projection
     from .panel import Panel
 
     projector, shape = projection(monitor)
     run = options.parse_run(size, fps, seed, shape if fullscreen else None)
     wanted = options.parse_changes(style, changes)
-    if (watches := sound.lower() == "camera") and (loop or channels):
-        raise LandscapeError("--loop and --channels are not for the camera. Leave them out.")
-    if not watches and (camera or detector or soundfont):
-        raise LandscapeError("--camera, --detector and --soundfont need --input camera.")
+    word = sound.lower()
+    if word in ("camera", "own") and (loop or channels):
+        raise LandscapeError("--loop and --channels are not for composed music. Leave them out.")
+    if word != "camera" and (camera or detector):
+        raise LandscapeError("--camera and --detector need --input camera.")
+    if word not in ("camera", "own") and soundfont:
+        raise LandscapeError("--soundfont needs --input own or --input camera.")
 
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel()))
-        band = None
-        if watches:
-            from ..compose.band import CameraBand
 
-            band = CameraBand(camera, detector, soundfont, seed, panel)
-            feed = _composed_feed(stack.enter_context(closing(band)), output, panel)
+        @cache
+        def open_setlist() -> "Setlist":
+            """As late as may be, since it waits for torch, and a wrong device should not."""
+            from ..control.setlist import Setlist
+
+            return stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
+
+        band: CameraBand | OwnBand | None = None
+        if word == "camera":
+            from ..compose import band as watching
+
+            band = watching.CameraBand(camera, detector, soundfont, seed, panel)
+            stack.enter_context(closing(band)).check()
+            feed = _composed_feed(band.name, band.parts(), output, panel)
+            band.lookout.start(lambda: True)
+        elif word == "own":
+            from ..compose import own
+
+            band = own.OwnBand(soundfont, seed, panel)
+            band.check()
+            setlist = open_setlist()
+            feed = _composed_feed(
+                band.name, band.parts(lambda: setlist.loaded.piece), output, panel
+            )
         else:
             feed = _open_feed(sound, options.parse_channels(channels), output, loop, panel)
         stack.callback(feed.close)
@@ -105,11 +131,10 @@ def play(
         from ..audio.player import Player
         from ..control.desk import Desk
         from ..control.drops import Drops
-        from ..control.setlist import Setlist
         from ..record.recorder import check_recordable
         from .wiring import window_and_recorder
 
-        setlist = stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
+        setlist = open_setlist()
         if record is not None:
             inputs = [Path(camera or sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
@@ -121,7 +146,7 @@ def play(
         drops = Drops(setlist, feed, player, panel)
         stack.callback(drops.close)
 
-        heard = f"the microphone '{feed.name}'" if sound.lower() == "mic" else feed.name
+        heard = f"the microphone '{feed.name}'" if word == "mic" else feed.name
         say(f"Painting {setlist.loaded.piece.name} to {heard} at {run.size[0]}x{run.size[1]}.")
         panel.notes = lambda: [
             feed.name,
@@ -159,15 +184,14 @@ def _open_feed(
     return Feed(Microphone(sound, channels, log), is_song=False)
 
 
-def _composed_feed(band: "CameraBand", output: str | None, log: "Log") -> "Feed":
+def _composed_feed(name: str, parts: "Iterator[Sound]", output: str | None, log: "Log") -> "Feed":
     from ..audio.feed import Feed
     from ..audio.player import Player
+    from ..audio.source import USUAL_RATE
     from ..audio.speakers import Speakers
 
-    band.check()
     speakers = Speakers(output, log, waits=output is None)
-    band.lookout.start(lambda: True)
-    return Feed(Player(band.name, band.rate, band.parts(), speakers), is_song=True)
+    return Feed(Player(name, USUAL_RATE, parts, speakers), is_song=True)
 
 
 def _open_controls(

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ..errors import LandscapeError
 from . import options
 from .terminal import progress_bar, say, say_written
 
@@ -14,7 +15,13 @@ def render(
     piece: options.PieceName = "joy",
     song: Annotated[
         Path | None,
-        Option("--input", "-i", metavar="FILE", help="The music.", show_default="the demo track"),
+        Option(
+            "--input",
+            "-i",
+            metavar="FILE",
+            help="The music, or own to compose it from the picture.",
+            show_default="the demo track",
+        ),
     ] = None,
     video: options.Video = None,
     frames: options.Frames = None,
@@ -25,6 +32,7 @@ def render(
     ] = False,
     quality: options.Quality = "good",
     channels: options.Channels = None,
+    soundfont: options.SoundFont = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
@@ -38,23 +46,36 @@ def render(
     span = options.parse_span(start, end)
     listened_to = options.parse_channels(channels)
     wanted = options.parse_changes(style, changes)
+    if (is_own := str(song).lower() == "own") and channels:
+        raise LandscapeError("--channels is not for composed music. Leave it out.")
+    if soundfont and not is_own:
+        raise LandscapeError("--soundfont needs --input own.")
     from .. import offline
     from ..audio.file import DEMO_TRACK, SoundFile
+    from ..audio.source import Song
     from ..control.pieces import load_piece
     from ..output.outputs import Outputs
 
-    sound = SoundFile(song or DEMO_TRACK, listened_to)
-    Outputs(video, frames, quality, force, (sound.path,))  # checked before a picture trains
+    # The sound and the outputs are checked before a picture trains.
+    if is_own:
+        from ..compose.own import OwnSong
+        from ..compose.synth import Synth
+
+        synth = Synth(soundfont)
+    else:
+        sound: Song = SoundFile(song or DEMO_TRACK, listened_to)
+    Outputs(video, frames, quality, force, () if is_own else (sound.path,))
     with progress_bar("Learning the picture") as progress:
         loaded = load_piece(piece, progress).changed(**wanted)
+    if is_own:
+        sound = OwnSong(loaded, synth, seed, *span)
     if song is None:
         say("Painting to the demo track. --input names another song.")
     with progress_bar("Painting") as progress:
         count = offline.render(
             loaded,
             video,
-            song=sound.path,
-            channels=listened_to,
+            song=sound,
             run=run,
             start=span[0],
             end=span[1],

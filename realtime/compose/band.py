@@ -1,41 +1,34 @@
 """Music without end from a camera, a phrase behind what it sees."""
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import count
 from pathlib import Path
 
-import numpy as np
-
-from ..audio.ahead import PART_SECONDS
-from ..audio.resample import Downmix
 from ..audio.source import Sound
 from ..child import Priority
-from ..errors import LandscapeError, describe
 from ..log import Log
 from .camera import Camera
-from .composer import BAR_SECONDS, PHRASE_SECONDS, Composer
+from .composer import BAR_SECONDS, Composer
 from .detector import Detector, model_files
 from .lookout import Lookout
+from .performance import Performance
 from .score import Score
-from .synth import RATE, Synth
 
 
 class CameraBand:
-    """Whatever fails is its `trouble`, and is tried again while the music rests."""
-
-    name, rate = "the camera", RATE
+    name = "the camera"
 
     def __init__(
         self, camera: str | None, detector: Path | None, soundfont: Path | None, seed: int, log: Log
     ) -> None:
-        self._model, self._soundfont, self._log = detector, soundfont, log
+        self._model, self._performance = detector, Performance(soundfont, log)
         self._camera, self._composer = Camera(camera, log), Composer(seed)
         self.lookout = Lookout(self._camera, Detector(detector, Priority.HUMBLE), log)
-        self._numbers, self._lines, self._fault = count(), 0, ""
+        self._numbers, self._lines = count(), 0
 
     @property
     def trouble(self) -> str:
-        return self._fault or self.lookout.trouble
+        return self._performance.fault or self.lookout.trouble
 
     @property
     def news(self) -> str:
@@ -43,24 +36,13 @@ class CameraBand:
 
     def check(self) -> None:
         """Raises for what is missing now. It fetches the detector, but does not load it."""
-        Synth(self._soundfont)
+        self._performance.check()
         model_files(self._model)
         self._camera.check()
 
     def parts(self) -> Iterator[Sound]:
         """Each phrase is composed as it is asked for, and never waits for the detector."""
-        downmix = Downmix(RATE)
-        while True:
-            try:
-                for block in Synth(self._soundfont).stream(self._phrases()):
-                    self._fault = ""
-                    for stereo in np.split(block, round(len(block) / RATE / PART_SECONDS)):
-                        yield Sound(downmix.promptly(stereo), stereo, RATE)
-            except (LandscapeError, OSError) as error:
-                if not self._fault:
-                    self._log.warn(f"{describe(error)} The music rests.")
-                self._fault, rest = describe(error), Sound.silence(PART_SECONDS, RATE)
-                yield from repeat(rest, round(PHRASE_SECONDS / PART_SECONDS))
+        return self._performance.parts(self._phrases)
 
     def close(self) -> None:
         self.lookout.close()

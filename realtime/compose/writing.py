@@ -1,4 +1,4 @@
-"""A composition's sound as a WAV file, or under the video that it was composed from."""
+"""A composition's sound as a WAV file, or under pictures."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -11,10 +11,11 @@ from av.audio.stream import AudioStream
 from av.container import InputContainer, OutputContainer
 from av.video.stream import VideoStream
 
-from ..arrays import Floats
+from ..arrays import Floats, Pixels
 from ..audio.resample import Tape
 from ..output.video import SOUND_BIT_RATE, media_file, sound_frame, video_writer
 from ..piece import FRAME_RATES, Run
+from ..progress import Progress
 from .synth import RATE
 from .video import USUAL_FPS, Video, timed_frames, upright
 
@@ -25,22 +26,39 @@ WELL_TIMED = ("mov", "matroska")  # the others may lack times, or start them aga
 
 def write_sound(path: Path, blocks: Iterable[Floats], seconds: float) -> None:
     with media_file(path, rf64="auto") as file:
-        _Soundtrack(file, "pcm_s16le", _faded(blocks, seconds)).finish()
+        _Soundtrack(file, "pcm_s16le", faded(blocks, seconds)).finish()
 
 
 def write_video(path: Path, video: Video, blocks: Iterable[Floats]) -> None:
     with video.stream() as source:
         is_timed = source.container.format.name.split(",")[0] in WELL_TIMED
         copies = is_timed and source.codec_context.name in COPIED
-        (_copy if copies else _encode)(source, _faded(blocks, video.seconds), path)
+        (_copy if copies else _encode)(source, faded(blocks, video.seconds), path)
 
 
-def _faded(blocks: Iterable[Floats], seconds: float) -> Iterator[Floats]:
+def write_frames(
+    path: Path,
+    frames: Iterable[Pixels],
+    run: Run,
+    seconds: float,
+    progress: Progress,
+    blocks: Iterable[Floats],
+) -> None:
+    tape = Tape(faded(blocks, seconds))
+    with video_writer(path, run, RATE, "good") as write:
+        for done, pixels in enumerate(frames, 1):
+            write(pixels, tape.read_to(run.samples_by(done, RATE)))
+            progress(done, round(seconds * run.fps))
+
+
+def faded(blocks: Iterable[Floats], seconds: float) -> Iterator[Floats]:
     left = round(seconds * RATE)
     for block in blocks:
         gains = np.minimum(np.arange(left, max(left - len(block), 0), -1) / FADE_SECONDS / RATE, 1)
         left -= len(gains)
-        yield block[: len(gains)] * gains[:, None]
+        yield block[: len(gains)] * gains[:, None].astype(np.float32)
+        if not left:
+            return
 
 
 class _Soundtrack:

@@ -40,7 +40,7 @@ class Drops:
                     self._setlist.add(path, takes_over=not has_piece)
                     has_piece = True
                 elif self._player is None:
-                    self._log.warn(f"{path} is left out, since the camera makes the music.")
+                    self._log.warn(f"{path} is left out, since the music is being composed.")
                 elif has_song:
                     self._log.warn(f"{path} is left out. Drop one song at a time.")
                 else:

@@ -21,6 +21,7 @@ MOST_PIXELS = 500_000_000
 MOST_PIXELS_A_SIDE = 1_000_000
 ENOUGH_PIXELS = 3_000_000  # four for each cell of the finest grid
 INSTRUMENT_BITS = 12
+ANIMATED = ("AVIF", "GIF", "PNG", "WEBP")
 HEIC_BRANDS = (b"heic", b"heix")
 
 
@@ -61,6 +62,14 @@ def is_picture(path: Path) -> bool:
         return True
     except (OSError, ValueError, RuntimeError):
         return False
+
+
+def is_animated(path: Path) -> bool:
+    """Not so a file of pages, or a phone's photograph with a second view in it."""
+    unreadable = LandscapeError, Image.DecompressionBombError, OSError, ValueError, RuntimeError
+    with suppress(*unreadable), _opened(path) as stored:
+        return stored.format in ANIMATED and getattr(stored, "is_animated", False)
+    return False
 
 
 def as_tensor(image: Image.Image, area: float) -> Tensor:

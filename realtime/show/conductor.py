@@ -12,6 +12,7 @@ from ..audio.speakers import Speakers
 from ..control.setlist import Loaded
 from ..errors import LandscapeError
 from ..log import Log
+from .file import LIVE
 from .programme import MOST_UPCOMING, Programme, Turn, Upcoming
 
 TEND_SECONDS = 0.1
@@ -52,8 +53,8 @@ class Conductor:
 
     @property
     def is_deaf(self) -> bool:
-        entry = self.place.turn.entry
-        return not entry.sound and bool(self.troubles["camera" if entry.watches else "microphone"])
+        needs = {"mic": "microphone", "camera": "camera", "own": "synthesiser"}
+        return bool(self.troubles.get(needs.get(self.place.turn.entry.source, "")))
 
     @property
     def troubles(self) -> dict[str, str]:
@@ -62,6 +63,7 @@ class Conductor:
         return {
             "microphone": self._microphone.trouble if self._microphone else "",
             "camera": band.trouble if (band := self._programme.band) else "",
+            "synthesiser": own.trouble if (own := self._programme.own) else "",
             "speakers": speakers.trouble if speakers else "",
             "pieces": next(iter(self._programme.faults.values()), ""),
         }
@@ -76,10 +78,8 @@ class Conductor:
         turn = self.place.turn
         if self._microphone and turn.entry.listens:
             self.name, played = self._microphone.name, heard
-        elif turn.song:
-            self.name = turn.song.path.name
-        elif self._programme.band:
-            self.name = self._programme.band.name
+        else:
+            self.name = turn.song.path.name if turn.song else LIVE[turn.entry.source]
         return played if played and self.is_open else Sound.silence(0, self.rate)
 
     def poll(self, obey: Obey) -> None:

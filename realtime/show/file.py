@@ -20,6 +20,7 @@ FORMAT = 1
 MOST_ENTRIES = 1000
 SECONDS = (1, 7 * 24 * 3600)
 ENTRY_KEYS = ("piece", "sound", "duration", "volume")
+LIVE = {"mic": "the microphone", "camera": "the camera", "own": "its own music"}
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,15 @@ class Entry:
 
     where: str  # the show's file and line
     piece: Path
-    sound: Path | None  # None is the microphone, or the camera if it `watches`
+    sound: Path | None  # None unless its `source` is a song
     seconds: float | None  # None is the length of the song
     volume: float  # with the show's own
     changes: Mapping[str, object]  # to the preset's settings, with the show's own
-    watches: bool = False
+    source: str  # "song", or one of LIVE
 
     @property
     def listens(self) -> bool:
-        return self.sound is None and not self.watches
+        return self.source == "mic"
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,8 @@ class Show:
     detector: Path | None = None
     soundfont: Path | None = None
 
-    @property
-    def watches(self) -> bool:
-        return any(entry.watches for entry in self.entries)
+    def uses(self, source: str) -> bool:
+        return any(entry.source == source for entry in self.entries)
 
 
 def read_show(path: Path) -> Show:
@@ -87,7 +87,12 @@ def read_show(path: Path) -> Show:
         )
     with file.blaming("pieces"):
         check_range("The number of pieces", len(tables), (1, MOST_ENTRIES))
-    entries = [_entry(file, n, table, volume, changes) for n, table in enumerate(tables)]
+    usual = word if (word := values.get("input", "").lower()) in LIVE else "mic"
+    if usual != "mic":  # then it names no microphone
+        del values["input"]
+    entries = [
+        _entry(file, n, {"sound": usual} | table, volume, changes) for n, table in enumerate(tables)
+    ]
     return Show(file.text, tuple(entries), **values)
 
 
@@ -101,7 +106,7 @@ def _entry(
                 name = _text(key, value)
                 piece = bundled().get(name.lower()) or file.path_to(name)
             elif key == "sound":
-                name, words = _text(key, value), {"mic": None, "camera": None, "demo": DEMO_TRACK}
+                name, words = _text(key, value), dict.fromkeys(LIVE) | {"demo": DEMO_TRACK}
                 sound = words[name.lower()] if name.lower() in words else file.path_to(name)
             elif key == "duration":
                 check_range(key, seconds := typed.seconds_of(key, value), SECONDS)
@@ -113,14 +118,13 @@ def _entry(
     where = file.place_of("piece" if piece else "pieces", "pieces", nth)
     if piece is None:
         raise LandscapeError(f'{where} names no piece. Add a line such as piece = "joy".')
-    watches = table.get("sound", "").strip().lower() == "camera"
+    source = "song" if sound else table["sound"].strip().lower()
     if sound is None and seconds is None:
-        source = "watches the camera" if watches else "listens to the microphone"
         raise LandscapeError(
-            f"{where}: A piece that {source} needs a duration. "
+            f"{where}: A piece that listens to {LIVE[source]} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
-    return Entry(where, piece, sound, seconds, volume, changes, watches)
+    return Entry(where, piece, sound, seconds, volume, changes, source)
 
 
 def _setting(

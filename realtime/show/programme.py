@@ -1,7 +1,7 @@
 """A show's entries in their order, turn after turn, as one endless stream of sound."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Protocol
@@ -46,12 +46,19 @@ class Turn:
 class Band(Protocol):
     """Music without end, at USUAL_RATE, for the entries that watch the camera."""
 
-    name: str
-
     @property
     def trouble(self) -> str: ...
 
     def parts(self) -> Iterator[Sound]: ...
+
+
+class OwnBand(Protocol):
+    """Likewise, for the entries that play their own music."""
+
+    @property
+    def trouble(self) -> str: ...
+
+    def parts(self, piece: Callable[[], Piece], first_verse: int) -> Iterator[Sound]: ...
 
 
 # Turns to come, each with the time in the stream at which it is 0 seconds old.
@@ -63,8 +70,10 @@ MOST_UPCOMING = 10
 class Programme:
     """An entry that will not open is skipped, and tried again in each round."""
 
-    def __init__(self, show: Show, log: Log, band: Band | None = None) -> None:
-        self.show, self._log, self.band = show, log, band
+    def __init__(
+        self, show: Show, log: Log, band: Band | None = None, own: OwnBand | None = None
+    ) -> None:
+        self.show, self._log, self.band, self.own = show, log, band, own
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
 
     def missing(self) -> Iterator[str]:
@@ -147,8 +156,12 @@ class Programme:
             loops = entry.seconds is not None
             start = start_seconds % (song.stated_seconds or np.inf) if loops else start_seconds
             parts = laps_of(song, USUAL_RATE, loops, self._log.warn, start)
-        elif entry.watches and self.band:
+        elif entry.source == "camera" and self.band:
             parts = self.band.parts()
+        elif entry.source == "own" and self.own:
+            # A verse lasts many seconds, so no turn, and no resumption, meets one that was heard.
+            first_verse = turn.number * (SECONDS[1] + 1) + int(start_seconds)
+            parts = self.own.parts(lambda: turn.loaded.piece, first_verse)
         at = round(start_seconds * USUAL_RATE)
         end = np.inf if entry.seconds is None else round(entry.seconds * USUAL_RATE)
         while at < end and (part := next(parts, None)):

@@ -6,6 +6,7 @@ from PIL import Image
 
 from inner_landscapes import LandscapeError
 from inner_landscapes.compose.detector import model_files
+from inner_landscapes.compose.synesthete.networks import Synesthete
 from support import landscape
 
 
@@ -22,6 +23,11 @@ def detector():
 def fluidsynth():
     if not shutil.which("fluidsynth"):
         pytest.skip("needs fluidsynth")
+
+
+@pytest.fixture(scope="session")
+def networks():
+    return Synesthete.trained()
 
 
 @pytest.fixture

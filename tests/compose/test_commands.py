@@ -49,7 +49,6 @@ def test_a_scene_with_no_objects_gives_silence_and_says_so(film, detector, fluid
     ("line", "cause"),
     [
         ("compose song.wav -o a.mid", "song.wav has no video in it"),
-        ("compose still.png -o a.mid", "still.png has no video in it"),
         ("compose text.mp4 -o a.mid", "text.mp4 cannot be read as video"),
         ("compose a.mp4 -o a.mp3", "End it in .mid or .wav or .mp4"),
         ("compose a.mp4 -o a.mp4 --force", "also an input"),

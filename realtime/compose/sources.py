@@ -1,0 +1,41 @@
+"""What a file that is named to `compose` is."""
+
+from pathlib import Path
+
+from PIL import Image
+
+from ..control.pieces import is_preset, load_piece
+from ..control.presets import bundled
+from ..errors import LandscapeError
+from ..files import check_readable
+from ..network.picture import is_animated, is_picture, open_picture
+from ..piece import Piece
+
+MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".smf")
+
+
+def kind_of(source: Path, second: Path | None = None) -> str:
+    """'a picture', 'two pictures', 'a melody' or 'a video', which is anything else."""
+    if second:
+        for path in (source, second):
+            if kind_of(path) != "a picture" and not is_picture(path):
+                raise LandscapeError(f"{path} is not a picture. A morph is between two pictures.")
+        return "two pictures"
+    if _is_piece(source):
+        return "a picture"
+    check_readable(source, "picture, video or MIDI")
+    if source.suffix.lower() in MIDI_SUFFIXES:
+        return "a melody"
+    return "a picture" if is_picture(source) and not is_animated(source) else "a video"
+
+
+def picture_at(source: Path) -> Image.Image:
+    return picture_of(load_piece(source)) if _is_piece(source) else open_picture(source)
+
+
+def picture_of(piece: Piece) -> Image.Image:
+    return Image.fromarray(piece.checkpoint.small_picture)
+
+
+def _is_piece(source: Path) -> bool:
+    return is_preset(source) or (str(source).lower() in bundled() and not source.is_file())
