@@ -28,6 +28,13 @@ def needs_extra(what: str, extra: str) -> LandscapeError:
     return LandscapeError(f"{what} needs the {extra} extra. Install it with: {command}")
 
 
+def needs_model(what: str, naming: str) -> LandscapeError:
+    return LandscapeError(
+        f"{what} needs {naming}. Make one with `inner-landscapes match learn LIBRARY -o MODEL`, "
+        "where LIBRARY has a folder of pictures and songs for each mood."
+    )
+
+
 def check_range(what: str, value: float, limits: tuple[float, float]) -> None:
     if not limits[0] <= value <= limits[1]:
         raise LandscapeError(f"{what} cannot be {value}. It takes {limits[0]} to {limits[1]}.")

@@ -3,7 +3,9 @@
 import re
 from fractions import Fraction
 
-from .errors import LandscapeError
+from .errors import LandscapeError, check_range
+
+USUAL_HOLD, HOLDS = 20.0, (1, 86_400)  # seconds for which a piece that suits the mood stays
 
 
 def size_of(what: str, value: object) -> tuple[int, int]:
@@ -37,6 +39,11 @@ def seconds_of(what: str, value: object) -> float:
             f'{what} cannot be {value!r}. Write seconds, like 90, or a time, like "1:30".'
         )
     return sum(float(part) * 60.0**n for n, part in enumerate(reversed(str(value).split(":"))))
+
+
+def hold_of(what: str, value: object) -> float:
+    check_range(what, seconds := seconds_of(what, value), HOLDS)
+    return seconds
 
 
 def names_a_file(name: str) -> bool:

@@ -58,6 +58,14 @@ def drums(seconds, per_second=2.0, rate=RATE, decay_seconds=0.06):
     return (0.15 * noise + 0.4 * np.sin(2 * np.pi * 70 * since)) * np.exp(-since / decay_seconds)
 
 
+def chords(seconds, per_second=2.0):
+    """Soft triads that swell and change."""
+    times = np.arange(round(seconds * RATE)) / RATE
+    roots = 220 * 2 ** (np.array([0, 5, 3, 7])[(times * per_second / 2).astype(int) % 4] / 12)
+    notes = sum(np.sin(2 * np.pi * roots * ratio * times) for ratio in (1, 1.189, 1.498, 2))
+    return 0.06 * notes * np.abs(np.sin(np.pi * times * per_second / 2)) ** 0.5
+
+
 def write_sound(path, sound, rate=RATE):
     soundfile.write(path, sound, rate, subtype="FLOAT")
     return path

@@ -4,6 +4,7 @@ python tools/measure_performing.py stress|crash|replay SONG [PLAY'S OPTIONS]
 python tools/measure_performing.py drop SONG PICTURE
 python tools/measure_performing.py camera VIDEO [PLAY'S OPTIONS]
 python tools/measure_performing.py own [PLAY'S OPTIONS]
+python tools/measure_performing.py auto MODEL SONG...
 python tools/measure_performing.py stall|clicks
 """
 
@@ -23,6 +24,7 @@ import psutil
 import soundfile
 from PIL import Image, ImageOps
 
+from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.control.presets import bundled
 from stage import QUIET_BETWEEN_CLICKS, Playing, Stage, family_of, open_stage, running
 from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
@@ -112,6 +114,23 @@ def own(stage: Stage, *options: str) -> None:
     print(f"Gaps: {gaps.round(3)}. {megabytes:.0f} MB.")
 
 
+def auto(stage: Stage, model: str, *songs: str) -> None:
+    """The songs end to end, and when the piece changes."""
+    sounds = [np.concatenate(list(SoundFile(Path(song)).stereo(48_000))) for song in songs]
+    soundfile.write("set.wav", np.concatenate(sounds), 48_000)
+    print("Songs end at", np.cumsum([len(sound) / 48_000 for sound in sounds]).round())
+    with stage.playing("play", "auto", "--model", model, "-i", "set.wav") as play:
+        play.said("Painting")
+        began, told = time.monotonic(), 0
+        while play.process.poll() is None:
+            for line in [line for line in play.output if line.startswith("Now painting")][told:]:
+                print(f"{time.monotonic() - began:.0f} s: {line}", end="")
+                told += 1
+            time.sleep(0.5)
+        play.finish()
+    print("".join(play.output[-3:] + play.errors), end="")
+
+
 def crash(stage: Stage) -> None:
     soundfile.write("clicks.wav", clicks(60, 44_100), 44_100)
     for kill in (os.kill, os.killpg):
@@ -195,7 +214,7 @@ def describe(video: Path) -> None:
 
 
 def main(name: str, *arguments: str) -> None:
-    jobs = {job.__name__: job for job in (stress, drop, camera, own, crash, stall, replay)}
+    jobs = {job.__name__: job for job in (stress, drop, camera, own, auto, crash, stall, replay)}
     words = [str(Path(word).absolute()) if Path(word).is_file() else word for word in arguments]
     with TemporaryDirectory() as folder:
         os.chdir(folder)

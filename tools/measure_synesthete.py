@@ -131,7 +131,7 @@ def main(corpora: Path, work: Path, split: str = "test") -> None:
     steps, echoes, exists = autoencoders.verses_of(networks.melodies, melodies)
     later = steps[:, 1:][exists]
     alone = autoencoders.surprise_at(
-        *torch.broadcast_tensors(later, later.mean(0), later.std(0) + 0.1)
+        later, *(m.expand_as(later) for m in (later.mean(0), later.std(0) + 0.1))
     )
     surprise = autoencoders.conductor_surprise(networks, steps, echoes, exists)
     print(f"The conductor: {surprise:.1f} nats a step, and {alone.mean():.1f} without.\n")

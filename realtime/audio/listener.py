@@ -1,5 +1,6 @@
 """From samples to what moves the paint. Everything here is causal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,7 @@ class Music:
     onset: float = 0.0
     zoom_level: int = 0
     resting: bool = True  # the gate is shut
+    ticks: Sequence[Tick] = ()  # that the frame completed
 
 
 class Listener(Stateful):
@@ -93,6 +95,7 @@ class Listener(Stateful):
             onset=onset,
             zoom_level=self.zoom.level,
             resting=resting,
+            ticks=ticks,
         )
 
     def _tick(self, tick: Tick, gain_db: float | None, gate_db: float | None) -> None:

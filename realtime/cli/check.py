@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from typer import Exit
 
-from ..show.file import LIVE, Show
+from ..show.file import LIVE, SECONDS, Show
 from ..show.programme import Programme
 from ..typed import names_a_file
 from .panel import Panel
@@ -30,9 +30,20 @@ def check_show(show: Show) -> None:
         Synth(show.soundfont)
     if show.uses("camera"):
         _check_camera(show)
+    if show.model:
+        from .moods import directions_in
+
+        directions_in(programme)
     for number, entry in enumerate(show.entries, 1):
         sound = entry.sound.name if entry.sound else LIVE[entry.source]
-        length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
+        is_endless = show.model and entry.seconds == SECONDS[1]
+        length = (
+            "when its mood is heard"
+            if is_endless
+            else f"for {entry.seconds:g} s"
+            if entry.seconds
+            else "to its end"
+        )
         say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
     say(f"Every piece can play. {show.hours.in_words(datetime.now())}")
 

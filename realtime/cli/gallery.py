@@ -19,9 +19,10 @@ from ..piece import Run
 from ..show.bookmark import Bookmark, Saved
 from ..show.conductor import Conductor, Place
 from ..show.file import Show
+from ..show.follower import Follower
 from ..show.heartbeat import STATUS, Heartbeat, write_status
 from ..show.journal import Journal
-from ..show.programme import Band, OwnBand, Programme
+from ..show.programme import Band, OwnMusic, Programme
 from .panel import Panel
 from .terminal import progress_bar, say_painted
 from .wiring import window_and_recorder
@@ -57,7 +58,8 @@ def _paint(
     saved = bookmark.read()
     # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
     # In one that has run before, it is a lost file, and the rest must come back after a power cut.
-    if not bookmark.has_run(saved) and (slip := next(programme.missing(), None)):
+    is_new = not bookmark.has_run(saved)
+    if is_new and (slip := next(programme.missing(), None)):
         raise LandscapeError(slip)
     place = _first_place(programme, saved, journal)
     projector, shape = projection(show.monitor)
@@ -67,7 +69,13 @@ def _paint(
         conductor = Conductor(programme, place, journal)
         feed = stack.enter_context(closing(Feed(conductor, is_song=False)))
         heart = stack.enter_context(closing(Heartbeat(folder / STATUS, conductor, journal)))
-        desk = Desk(conductor, wanted, journal)
+        follower, hear = None, None
+        if show.model:
+            from .moods import following_a_show
+
+            follower = stack.enter_context(closing(Follower(programme, place.turn)))
+            hear = following_a_show(programme, follower, None if is_new else journal)
+        desk = Desk(follower or conductor, wanted, journal)
         window, recorder = stack.enter_context(
             window_and_recorder(run, projector, show.fullscreen, None, feed, journal)
         )
@@ -79,6 +87,8 @@ def _paint(
 
         def watch(status: live.Status) -> None:
             panel.watch(status)
+            if hear:
+                hear(status.music)
             heart.count_frame(status.cue, status.fps)
             if conductor.is_open:
                 bookmark.keep(engine, conductor.place)
@@ -125,12 +135,12 @@ def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
         yield band
 
 
-def _own_band_for(show: Show, log: Log) -> OwnBand | None:
+def _own_band_for(show: Show, log: Log) -> OwnMusic | None:
     if not show.uses("own"):
         return None
-    from ..compose import own
+    from ..compose.own import OwnBand
 
-    return own.OwnBand(show.soundfont, show.seed, log)
+    return OwnBand(show.soundfont, show.seed, log)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from ..errors import LandscapeError, describe
 from .compose import compose
 from .doctor import doctor
 from .lists import devices, pieces, settings
+from .match import match
 from .play import play
 from .render import render
 from .replay import replay
@@ -28,7 +29,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, render, replay, train, show, compose, pieces, devices, settings, doctor):
+LISTS = pieces, devices, settings
+for command in (play, render, replay, train, show, compose, match, *LISTS, doctor):
     app.command()(command)
 
 

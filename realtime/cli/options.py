@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from .. import typed
-from ..errors import LandscapeError
+from ..errors import LandscapeError, needs_model
 
 if TYPE_CHECKING:
     from ..piece import Run
@@ -43,7 +43,16 @@ Detector = Annotated[
 SoundFont = Annotated[
     Path | None, Option(metavar="FILE.sf2", help="General MIDI.", show_default="the system's")
 ]
+Model = Annotated[
+    Path | None, Option("--model", metavar="MODEL", help="The moods, from `match learn`.")
+]
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
+
+
+def needed_model(model: Path | None) -> Path:
+    if model is None:
+        raise needs_model("Matching by mood", "--model MODEL")
+    return model
 
 
 def parse_size(size: str | None) -> tuple[int, int] | None:

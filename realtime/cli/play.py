@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from ..errors import LandscapeError
-from ..typed import names_a_file
+from ..typed import USUAL_HOLD, hold_of, names_a_file
 from . import options
 from .terminal import say, say_painted
 
@@ -28,7 +28,8 @@ def play(
         list[str] | None,
         Argument(
             metavar="[PIECE]...",
-            help="Bundled pieces, presets or pictures. Several make the set list.",
+            help="Bundled pieces, presets or pictures. Several make the set list. "
+            "With auto before them, the music's mood chooses.",
             show_default="joy",
         ),
     ] = None,
@@ -73,6 +74,11 @@ def play(
     ] = None,
     detector: options.Detector = None,
     soundfont: options.SoundFont = None,
+    model: options.Model = None,
+    hold: Annotated[
+        str | None,
+        Option(metavar="S", help="For auto: the least time that a piece stays.", show_default="20"),
+    ] = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
@@ -81,6 +87,11 @@ def play(
     force: options.Force = False,
 ) -> None:
     """Paint live in a window, to a microphone, a file or composed music. H lists the keys."""
+    names = [name for name in pieces or [] if name.lower() != "auto"]
+    if names != (pieces or []):
+        model, hold_seconds = options.needed_model(model), hold_of("--hold", hold or USUAL_HOLD)
+    elif model or hold:
+        raise LandscapeError("--model and --hold are for `play auto`. Add that word.")
     from ..output.monitors import projection
     from .panel import Panel
 
@@ -103,7 +114,7 @@ def play(
             """As late as may be, since it waits for torch, and a wrong device should not."""
             from ..control.setlist import Setlist
 
-            return stack.enter_context(closing(Setlist(pieces or ["joy"], panel)))
+            return stack.enter_context(closing(Setlist(names or ["joy"], panel)))
 
         band: CameraBand | OwnBand | None = None
         if word == "camera":
@@ -138,6 +149,17 @@ def play(
         if record is not None:
             inputs = [Path(camera or sound), *(offer.path for offer in setlist.offers)]
             check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
+        hear = None
+        if model:
+            from .moods import following_a_setlist
+
+            hear = following_a_setlist(setlist, model, hold_seconds)
+
+        def watch(status: live.Status) -> None:
+            panel.watch(status)
+            if hear:
+                hear(status.music)
+
         desk = Desk(setlist, wanted, panel)
         window, recorder = stack.enter_context(
             window_and_recorder(run, projector, fullscreen, record, feed, panel)
@@ -156,7 +178,7 @@ def play(
         panel.wants_help = desk.switches["help"].is_on
         panel.start()
         setlist.start()
-        stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, panel.watch)
+        stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, watch)
         engine = live.warm_engine(window, desk.cue(), run)
         played = live.play(stage, engine, run, duration)
     if osc is not None:

@@ -14,7 +14,7 @@ from .terminal import progress_bar, say, say_written
 def render(
     piece: options.PieceName = "joy",
     song: Annotated[
-        Path | None,
+        str | None,
         Option(
             "--input",
             "-i",
@@ -63,7 +63,7 @@ def render(
 
         synth = Synth(soundfont)
     else:
-        sound: Song = SoundFile(song or DEMO_TRACK, listened_to)
+        sound: Song = SoundFile(Path(song or DEMO_TRACK), listened_to)
     Outputs(video, frames, quality, force, () if is_own else (sound.path,))
     with progress_bar("Learning the picture") as progress:
         loaded = load_piece(piece, progress).changed(**wanted)

@@ -52,7 +52,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str, tell: Callable[[str], None] = say) -> Iterator[Progress]:
     """A bar that appears at the first progress. In a log it is a line at each tenth."""
     from rich import progress
     from rich.console import Console
@@ -67,7 +67,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.start()
             bar.update(task, completed=done, total=total)
         elif total and 10 * done // total > 10 * (done - 1) // total and done < total:
-            say(f"{label} {done}/{total}")
+            tell(f"{label} {done}/{total}")
 
     try:
         yield advance

@@ -6,34 +6,14 @@ from pathlib import Path
 from ..arrays import Pixels
 from ..child import Child, Priority
 from ..errors import LandscapeError
+from .hub import fetched
 from .primer import Box
 
 MODEL = "facebook/detr-resnet-50"
-FILES = "config.json", "model.safetensors"
 
 
 def model_files(folder: Path | None) -> list[Path]:
-    """From `folder`, or else from the hub's cache, which is filled once."""
-    if folder is not None:
-        for name in FILES:
-            if not (folder / name).is_file():
-                raise LandscapeError(f"{folder} has no {name}. Name a folder that holds {MODEL}.")
-        return [folder / name for name in FILES]
-    import huggingface_hub as hub
-
-    cached = [hub.try_to_load_from_cache(MODEL, name) for name in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return [Path(path) for path in cached]
-    hub.logging.set_verbosity_error()  # or each retry is a line
-    try:
-        # With no network this fails at once, where a download would try for half a minute.
-        hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, FILES[0]))
-        return [Path(hub.hf_hub_download(MODEL, name)) for name in FILES]
-    except Exception:  # the hub's client raises many kinds
-        raise LandscapeError(
-            f"The detector, {MODEL}, is not on this computer and could not be downloaded. "
-            "Connect to the network once, or name a folder that holds it with --detector."
-        ) from None
+    return fetched(MODEL, folder, "The detector", "--detector")
 
 
 class Detector:

@@ -13,10 +13,10 @@ from safetensors.torch import load_file
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig, logging
 
 from ..arrays import Pixels
+from .hub import standardised
 from .primer import Box
 
 SURE = 0.9
-MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])  # ImageNet's
 # The published weights are for timm's ResNet, which needs torchvision. These make them fit
 # transformers' own.
 RENAMES: dict[str, str | Callable[[re.Match[str]], str]] = {
@@ -67,8 +67,7 @@ def _renamed(name: str) -> str:
 
 @torch.inference_mode()
 def _boxes(model: Any, pixels: Pixels) -> list[Box]:
-    image = (torch.from_numpy(pixels) / 255 - MEAN) / DEVIATION
-    found = model(image.permute(2, 0, 1)[None])
+    found = model(standardised(pixels[None]))
     odds, classes = found.logits[0].softmax(-1)[:, :-1].max(-1)  # the last class is "nothing"
     return [
         Box(model.config.id2label[int(classes[index])], *found.pred_boxes[0, index].tolist())

@@ -4,18 +4,19 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..control.pieces import is_preset, load_piece
+from ..control.pieces import find_piece, is_preset, load_piece
 from ..control.presets import bundled
 from ..errors import LandscapeError
 from ..files import check_readable
 from ..network.picture import is_animated, is_picture, open_picture
 from ..piece import Piece
+from .video import Video
 
-MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".smf")
+MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")
 
 
 def kind_of(source: Path, second: Path | None = None) -> str:
-    """'a picture', 'two pictures', 'a melody' or 'a video', which is anything else."""
+    """'a picture', 'two pictures', 'a melody' or 'a video'."""
     if second:
         for path in (source, second):
             if kind_of(path) != "a picture" and not is_picture(path):
@@ -23,10 +24,14 @@ def kind_of(source: Path, second: Path | None = None) -> str:
         return "two pictures"
     if _is_piece(source):
         return "a picture"
-    check_readable(source, "picture, video or MIDI")
-    if source.suffix.lower() in MIDI_SUFFIXES:
-        return "a melody"
-    return "a picture" if is_picture(source) and not is_animated(source) else "a video"
+    check_readable(find_piece(source), "picture, video or MIDI")
+    with source.open("rb") as file:
+        if source.suffix.lower() in MIDI_SUFFIXES or file.read(4) == b"MThd":
+            return "a melody"
+    if is_picture(source) and not is_animated(source):
+        return "a picture"
+    Video(source)
+    return "a video"
 
 
 def picture_at(source: Path) -> Image.Image:

@@ -10,7 +10,6 @@ from ..audio.player import Player
 from ..audio.source import USUAL_RATE, Sound
 from ..audio.speakers import Speakers
 from ..control.setlist import Loaded
-from ..errors import LandscapeError
 from ..log import Log
 from .file import LIVE
 from .programme import MOST_UPCOMING, Programme, Turn, Upcoming
@@ -94,10 +93,7 @@ class Conductor:
         self._jumps[:] = [(self._cursor, by)]
 
     def choose(self, wanted: object) -> None:
-        """By its number in the show's file, from 1."""
-        if wanted not in range(1, len(self._show.entries) + 1):
-            raise LandscapeError(f"There is no piece {wanted} among the {len(self._show.entries)}.")
-        self._cursor = self._programme.number_of(int(str(wanted)) - 1, self._cursor)
+        self._cursor = self._programme.number_of(self._show.index_for(wanted), self._cursor)
         self._jumps[:] = [(self._cursor, 1)]
 
     def close(self) -> None:

@@ -11,7 +11,7 @@ from ..audio.file import DEMO_TRACK
 from ..control.desk import HALL
 from ..control.presets import bundled, check_key
 from ..control.tomlfile import TomlFile
-from ..errors import LandscapeError, check_range
+from ..errors import LandscapeError, check_range, needs_model
 from ..piece import SEEDS, Run
 from ..settings import Settings
 from .hours import DAYS, Hours, Span, spans_of
@@ -58,6 +58,14 @@ class Show:
     camera: str | None = None
     detector: Path | None = None
     soundfont: Path | None = None
+    model: Path | None = None  # only with the order "mood"
+    hold: float = typed.USUAL_HOLD
+
+    def index_for(self, wanted: object) -> int:
+        """From a piece's number in the file, from 1."""
+        if wanted not in range(1, len(self.entries) + 1):
+            raise LandscapeError(f"There is no piece {wanted} among the {len(self.entries)}.")
+        return int(str(wanted)) - 1
 
     def uses(self, source: str) -> bool:
         return any(entry.source == source for entry in self.entries)
@@ -70,7 +78,7 @@ def read_show(path: Path) -> Show:
         with file.blaming(key):
             if key in _PARSERS:
                 values[key] = _PARSERS[key](key, value)
-            elif key in ("detector", "soundfont"):
+            elif key in _PATHS:
                 values[key] = file.path_to(_text(key, value))
             elif key == "camera":  # a device, or a video
                 name = _text(key, value)
@@ -90,10 +98,20 @@ def read_show(path: Path) -> Show:
     usual = word if (word := values.get("input", "").lower()) in LIVE else "mic"
     if usual != "mic":  # then it names no microphone
         del values["input"]
-    entries = [
-        _entry(file, n, {"sound": usual} | table, volume, changes) for n, table in enumerate(tables)
-    ]
+    tables = [{"sound": usual} | table for table in tables]
+    if _is_by_mood(file, values) and all(str(t["sound"]).strip().lower() == "mic" for t in tables):
+        tables = [{"duration": SECONDS[1]} | table for table in tables]  # the mood ends each piece
+    entries = [_entry(file, n, table, volume, changes) for n, table in enumerate(tables)]
     return Show(file.text, tuple(entries), **values)
+
+
+def _is_by_mood(file: TomlFile, values: Mapping[str, object]) -> bool:
+    if (is_by_mood := values.get("order") == "mood") and "model" not in values:
+        with file.blaming("order"):
+            raise needs_model('order = "mood"', 'a line such as model = "my.moods"')
+    if not is_by_mood and (key := next((k for k in ("model", "hold") if k in values), None)):
+        raise LandscapeError(f'{file.place_of(key)}: {key} needs order = "mood". Add that line.')
+    return is_by_mood
 
 
 def _entry(
@@ -121,7 +139,7 @@ def _entry(
     source = "song" if sound else table["sound"].strip().lower()
     if sound is None and seconds is None:
         raise LandscapeError(
-            f"{where}: A piece that listens to {LIVE[source]} needs a duration. "
+            f"{where}: A piece that is painted to {LIVE[source]} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
     return Entry(where, piece, sound, seconds, volume, changes, source)
@@ -162,9 +180,9 @@ def _text(key: str, value: object) -> str:
 
 
 def _order(key: str, value: object) -> str:
-    if (word := str(value).strip().lower()) not in ("listed", "shuffle", "shuffled"):
-        raise LandscapeError(f'{key} cannot be {value!r}. It takes "listed" or "shuffle".')
-    return "listed" if word == "listed" else "shuffle"
+    if (word := str(value).strip().lower()) not in ("listed", "shuffle", "shuffled", "mood"):
+        raise LandscapeError(f'{key} cannot be {value!r}. It takes "listed", "shuffle" or "mood".')
+    return "shuffle" if word == "shuffled" else word
 
 
 def _switch(key: str, value: object) -> bool:
@@ -191,6 +209,7 @@ def _whole(limits: tuple[int, int]) -> Callable[[str, object], int]:
 
 _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "order": _order,
+    "hold": typed.hold_of,
     "seed": _whole(SEEDS),
     "input": _text,
     "channels": typed.channels_of,
@@ -202,4 +221,5 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "size": lambda key, value: Run(size=typed.size_of(key, value)).size,
     "fps": lambda key, value: Run(fps=typed.fps_of(key, value)).fps,
 }
-_SHOW_KEYS = ("format", "about", "pieces", "hours", "camera", "detector", "soundfont", *_PARSERS)
+_PATHS = ("detector", "soundfont", "model")
+_SHOW_KEYS = ("format", "about", "pieces", "hours", "camera", *_PATHS, *_PARSERS)

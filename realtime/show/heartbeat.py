@@ -26,6 +26,7 @@ class Heartbeat:
         self._systemd = Systemd()
         self._frames = self._still_beats = 0
         self._fps, self._shed, self._is_held = 0.0, 0.0, False
+        self._piece = conductor.loaded.piece.name
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._beat, daemon=True)
         self._writer.start()
@@ -33,6 +34,7 @@ class Heartbeat:
     def count_frame(self, cue: Cue, fps: float) -> None:
         self._frames, self._still_beats = self._frames + 1, 0
         self._fps, self._shed, self._is_held = fps, cue.shed, cue.frozen
+        self._piece = cue.piece.name
         self._systemd.feed()
 
     def close(self) -> None:
@@ -59,7 +61,7 @@ class Heartbeat:
             self._still_beats += 1
             conductor, state = self._conductor, self._state()
             trouble = {part: why for part, why in conductor.troubles.items() if why}
-            news = {"state": state, "piece": conductor.loaded.piece.name, "trouble": trouble}
+            news = {"state": state, "piece": self._piece, "trouble": trouble}
             if state != written["state"]:
                 self._journal.note("INFO", f"The state is {state}.")
                 self._systemd.tell(f"STATUS={state}")

@@ -52,7 +52,7 @@ class Band(Protocol):
     def parts(self) -> Iterator[Sound]: ...
 
 
-class OwnBand(Protocol):
+class OwnMusic(Protocol):
     """Likewise, for the entries that play their own music."""
 
     @property
@@ -71,7 +71,7 @@ class Programme:
     """An entry that will not open is skipped, and tried again in each round."""
 
     def __init__(
-        self, show: Show, log: Log, band: Band | None = None, own: OwnBand | None = None
+        self, show: Show, log: Log, band: Band | None = None, own: OwnMusic | None = None
     ) -> None:
         self.show, self._log, self.band, self.own = show, log, band, own
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
@@ -95,7 +95,7 @@ class Programme:
         """The entry for a turn. A shuffled round has each once, and none plays twice running."""
         count = len(self.show.entries)
         lap, at = divmod(number, count)
-        if self.show.order == "listed" or count < 3:
+        if self.show.order != "shuffle" or count < 3:
             return at
         before, order = (
             np.random.default_rng([self.show.seed, n % 2**32]).permutation(count)
@@ -160,7 +160,7 @@ class Programme:
             parts = self.band.parts()
         elif entry.source == "own" and self.own:
             # A verse lasts many seconds, so no turn, and no resumption, meets one that was heard.
-            first_verse = turn.number * (SECONDS[1] + 1) + int(start_seconds)
+            first_verse = turn.number % 2**32 * (SECONDS[1] + 1) + int(start_seconds)
             parts = self.own.parts(lambda: turn.loaded.piece, first_verse)
         at = round(start_seconds * USUAL_RATE)
         end = np.inf if entry.seconds is None else round(entry.seconds * USUAL_RATE)

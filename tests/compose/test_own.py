@@ -66,6 +66,7 @@ def test_a_morph_has_24_pictures_a_second_and_its_music(fluidsynth, tmp_path):
         ("compose joy -o b.mp4", "b.mp4 for a picture. End it in .mid or .wav"),
         ("compose a.mid -o b.png --roll c.png", "--roll is not for a melody"),
         ("compose a.mid -o b.png", "a.mid is damaged or is not a standard MIDI file"),
+        ("compose greif -o b.mid", "Did you mean 'grief'?"),
         ("compose joy a.mid -o b.mp4", "a.mid is not a picture"),
         ("render --soundfont a.mid -o b.mp4", "--soundfont needs --input own"),
     ],
@@ -101,6 +102,7 @@ def test_a_show_plays_new_music_at_each_turn_and_after_a_restart(fluidsynth, log
     parts, resumed = (programme.parts(programme.turn_from(0), at, deque()) for at in (0, 1))
     first, second = heard(parts, 20), heard(islice(parts, 10, None), 20)
     sounds = [sound[:40_000] for sound in (first, second, heard(resumed, 20))]
+    sounds.append(heard(programme.parts(programme.turn_from(-1), 0, deque()), 20)[:40_000])
     assert np.abs(np.triu(np.corrcoef(sounds), 1)).max() < 0.5
 
 

@@ -37,14 +37,31 @@ def notes_from(path, *tracks, **options):
         [track(CHORDS + TUNE)],
         [track(TUNE, ending="note_on"), track([(81, beat, 1) for beat in range(16)], 9)],
         [track(TUNE, early=30, late=-50)],
-        [track(TUNE, late=40)],  # legato, in which a repeated note starts before the last one ends
+        [track(TUNE, late=100)],  # legato, in which a repeated note starts before the last one ends
         [track([(pitch, beat + 64, n) for pitch, beat, n in TUNE])],
-        [track(TUNE, name="Melody "), track([(83, 0, 16)], 1, "Strings")],
+        [track(TUNE, name="Melody (Flute)"), track([(83, 0, 16)], 1, "Backing vocals")],
         [track([], name="Vocals"), track(TUNE)],
     ],
 )
 def test_ordinary_files_give_the_same_top_line(tmp_path, tracks):
     assert notes_from(tmp_path / "a.mid", *tracks) == TUNE
+
+
+def test_a_note_that_was_covered_is_heard_when_it_comes_to_the_top(tmp_path):
+    assert notes_from(tmp_path / "a.mid", track([(67, 0, 8), (72, 0, 2)])) == [
+        (72, 0, 2),
+        (67, 2, 6),
+    ]
+
+
+@pytest.mark.parametrize(("kind", "data"), [(0x59, (9, 255)), (0x58, (3,)), (0x4B, (1,))])
+def test_a_wrapper_or_an_odd_event_that_is_not_needed_changes_nothing(tmp_path, kind, data):
+    notes = track(TUNE)
+    notes[1:2] = mido.UnknownMetaMessage(kind, data, notes[1].time), notes[1].copy(time=0)
+    path = tmp_path / "a.mid"
+    assert notes_from(path, notes) == TUNE
+    path.write_bytes(b"RIFF\0\0\0\0RMIDdata\0\0\0\0" + path.read_bytes())
+    assert list(notes_in(top_line(path)[0].numpy())) == TUNE
 
 
 def test_notes_out_of_range_move_by_octaves(tmp_path):

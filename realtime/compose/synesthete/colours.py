@@ -8,7 +8,7 @@ from ..melody import HOLD, REST
 from .lines import LENGTH, LOWEST, sounding
 
 SIDE = 64
-DEGREES = 25  # of hue in a semitone, so that C is red, A is blue and B is violet
+DEGREES = 25  # of hue in a semitone, so that C is red, A is sky blue and B is violet
 CHROMA = 0.25
 VALUES = (0.25, 0.4, 0.62, 0.9)  # of the octaves, from C2's
 LEAST_VALUES = (0.06, 0.28, 0.46, 0.7)  # that are read as each. Anything darker is a rest

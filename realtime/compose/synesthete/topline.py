@@ -1,11 +1,16 @@
 """The melody of a MIDI file."""
 
 import math
+import re
+from collections import defaultdict, deque
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
 import mido
+import numpy as np
 import torch
+from mido.midifiles.meta import MetaSpec, add_meta_spec
 from torch import Tensor
 
 from ...errors import LandscapeError
@@ -15,8 +20,9 @@ from .lines import LENGTH, fragments_of, moved
 
 MOST_KILOBYTES, MOST_BARS = 1000, 2000
 DRUMS = 9  # General MIDI's tenth channel
-SLACK = 0.35  # of a beat, by which a note may start early or end late
-NAMES = ("melody", "melodie", "lead vocal", "vocal", "vocals", "voice")  # of a track
+EARLY = 0.35  # of a beat, by which a note may start early
+READ = {0x03, 0x2F, 0x51}  # kinds of meta event: a track's name and end, and the tempo
+NAMED = re.compile(r"(?!.*(back|counter|harmon)).*\b(melod(y|ie)|vocals?|voice)\b", re.IGNORECASE)
 
 Span = tuple[int, int, int]  # a note's pitch, and its first beat and the one after its last
 
@@ -28,21 +34,19 @@ def top_line(path: Path) -> Tensor:
     """
     file = _opened(path)
     tracks = [(track.name, list(_spans(track, file.ticks_per_beat))) for track in file.tracks]
-    named = [spans for name, spans in tracks if spans and name.strip(" \0").lower() in NAMES]
+    named = [spans for name, spans in tracks if spans and NAMED.match(name)]
     if not (notes := [note for spans in named or [s for _, s in tracks] for note in spans]):
         raise LandscapeError(f"{path} has no notes, or only drums. Name a file with a melody.")
     first = min(start for _, start, _ in notes) // BEATS * BEATS
     beats = max(end for _, _, end in notes) - first
     if beats > MOST_BARS * BEATS:
         raise LandscapeError(f"{path} is over {MOST_BARS:,} bars long. Export a part of it.")
-    line = torch.full([math.ceil(beats / LENGTH) * LENGTH], REST)
-    for pitch, start, end in sorted(notes):  # so that a higher one covers a lower
-        start, end = start - first, end - first
-        if end < len(line) and line[end] == HOLD:
-            line[end] = REST
-        line[start:end] = HOLD
-        line[start] = pitch if pitch > REST else pitch + 12
-    line[1:][(line[1:] == REST) & (line[:-1] == REST)] = HOLD
+    notes.sort()
+    tops = np.full(math.ceil(beats / LENGTH) * LENGTH, -1)  # which of them; the last is a rest
+    for index, (_, start, end) in enumerate(notes):  # so that a higher one covers a lower
+        tops[start - first : end - first] = index
+    pitches = np.array([*(pitch if pitch > REST else pitch + 12 for pitch, _, _ in notes), REST])
+    line = torch.from_numpy(np.where(np.diff(tops, prepend=-2), pitches[tops], HOLD))
     fragments = fragments_of(moved(line, torch.tensor(0)))
     return fragments[(fragments > REST).any(1)]
 
@@ -51,28 +55,38 @@ def _opened(path: Path) -> mido.MidiFile:
     check_readable(path, "MIDI")
     if path.stat().st_size > MOST_KILOBYTES * 1000:
         raise LandscapeError(f"{path} is over {MOST_KILOBYTES:,} kB. Export the melody alone.")
-    with path.open("rb") as stored:
-        try:
-            file = mido.MidiFile(file=stored, clip=True)
-        except (OSError, EOFError, ValueError, LookupError, mido.KeySignatureError):
-            raise LandscapeError(
-                f"{path} is damaged or is not a standard MIDI file. Export it again."
-            ) from None
+    for kind in set(range(256)) - READ:
+        _pass_over(kind)
+    stored = path.read_bytes()
+    try:  # some programs put a wrapper around it
+        file = mido.MidiFile(file=BytesIO(stored[stored.index(b"MThd") :]), clip=True)
+    except (OSError, EOFError, ValueError, LookupError):
+        raise LandscapeError(
+            f"{path} is damaged or is not a standard MIDI file. Save it again from a sequencer."
+        ) from None
     if file.ticks_per_beat <= 0:
         raise LandscapeError(f"{path} is timed in film frames. Export it in bars and beats.")
     return file
 
 
 def _spans(track: mido.MidiTrack, ticks_a_crotchet: int) -> Iterator[Span]:
-    """A note that is never ended lasts a beat."""
-    held: dict[tuple[int, int], int] = {}
+    """A note may start again before it has ended. One that is never ended lasts a beat."""
+    held: dict[tuple[int, int], deque[int]] = defaultdict(deque)
     ticks = 0
     for message in track:
         ticks += message.time
         if message.type in ("note_on", "note_off") and message.channel != DRUMS:
-            beat = ticks / ticks_a_crotchet * BEATS / 4
-            if (start := held.pop((message.channel, message.note), None)) is not None:
-                yield message.note, start, max(math.ceil(beat - SLACK), start + 1)
+            beat, starts = ticks / ticks_a_crotchet * BEATS / 4, held[message.channel, message.note]
             if message.type == "note_on" and message.velocity:
-                held[message.channel, message.note] = math.floor(beat + SLACK)
-    yield from ((pitch, start, start + 1) for (_, pitch), start in held.items())
+                starts.append(math.floor(beat + EARLY))
+            elif starts:
+                yield message.note, (start := starts.popleft()), max(round(beat), start + 1)
+    yield from (
+        (pitch, start, start + 1) for (_, pitch), starts in held.items() for start in starts
+    )
+
+
+def _pass_over(kind: int) -> None:
+    """mido refuses a file for an odd key signature, and loses the time of an unknown event."""
+    spec = {"type_byte": kind, "attributes": [], "defaults": [], "decode": lambda *_: None}
+    add_meta_spec(type(f"MetaSpec_unread_{kind}", (MetaSpec,), spec))

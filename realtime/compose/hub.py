@@ -1,0 +1,40 @@
+"""Other people's networks, from the Hugging Face hub."""
+
+from pathlib import Path
+
+import torch
+
+from ..arrays import Pixels
+from ..errors import LandscapeError
+
+FILES = "config.json", "model.safetensors"
+MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])  # ImageNet's
+
+
+def fetched(model: str, folder: Path | None, role: str, option: str) -> list[Path]:
+    """FILES from `folder`, or else from the hub's cache, which is filled once."""
+    if folder is not None:
+        for name in FILES:
+            if not (folder / name).is_file():
+                raise LandscapeError(f"{folder} has no {name}. Name a folder that holds {model}.")
+        return [folder / name for name in FILES]
+    import huggingface_hub as hub
+
+    cached = [hub.try_to_load_from_cache(model, name) for name in FILES]
+    if all(isinstance(path, str) for path in cached):
+        return [Path(path) for path in cached]
+    hub.logging.set_verbosity_error()  # or each retry is a line
+    try:
+        # With no network this fails at once, where a download would try for half a minute.
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, FILES[0]))
+        return [Path(hub.hf_hub_download(model, name)) for name in FILES]
+    except Exception:  # the hub's client raises many kinds
+        raise LandscapeError(
+            f"{role}, {model}, is not on this computer and could not be downloaded. "
+            f"Connect to the network once, or name a folder that holds it with {option}."
+        ) from None
+
+
+def standardised(pixels: Pixels) -> torch.Tensor:
+    """[pictures, height, width, 3] as these networks take them."""
+    return torch.div(torch.from_numpy(pixels) / 255 - MEAN, DEVIATION).permute(0, 3, 1, 2)

@@ -1,0 +1,1 @@
+"""Pictures and music matched by mood, and two songs blended."""

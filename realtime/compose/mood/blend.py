@@ -1,0 +1,67 @@
+"""Two songs blended into a score of any length, a stretch at a time."""
+
+import math
+from collections.abc import Iterator
+from itertools import chain, count
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from ...arrays import Floats
+from ...audio.file import SoundFile
+from ...audio.mel import RATE
+from ...audio.resample import Tape
+from ...progress import Progress
+from .. import synth
+from .songs import passages_of
+from .transfer import STEPS, Style
+
+STRETCH_SECONDS, JOIN_SECONDS = 10, 0.25
+STYLE_PASSAGES, STYLE_SECONDS = 4, 5
+RISE_SECONDS = 0.05
+LOUDEST = 0.8  # peaks above it are rounded off
+
+
+def blend(
+    first: Path, second: Path, seconds: float, seed: int, progress: Progress
+) -> Iterator[Floats]:
+    """Stereo blocks at the synthesiser's rate: `first`'s notes in `second`'s timbre."""
+    resampler = soxr.ResampleStream(RATE, synth.RATE, 1)
+    passages = passages_of(SoundFile(second), STYLE_PASSAGES, STYLE_SECONDS)
+    style = Style(np.concatenate(passages), seed)
+    for block in chain(_stretches(SoundFile(first), style, seconds, progress), [None]):
+        mono = resampler.resample_chunk(
+            np.zeros(0, np.float32) if block is None else block, block is None
+        )
+        over = np.maximum(np.abs(mono) - LOUDEST, 0)
+        mono -= np.sign(mono) * (over - (1 - LOUDEST) * np.tanh(over / (1 - LOUDEST)))
+        yield np.stack([mono, mono], 1)
+
+
+def _stretches(
+    song: SoundFile, style: Style, seconds: float, progress: Progress
+) -> Iterator[Floats]:
+    """Each overlaps the last. Their phases are unrelated, so they cross at constant power."""
+    total, join = math.ceil(seconds * RATE), round(JOIN_SECONDS * RATE)
+    stretches, done = math.ceil(seconds / STRETCH_SECONDS), count(1)
+    # A short score is taken from well inside the song, past its introduction.
+    start = max((song.stated_seconds or 0) - seconds, 0) / 3
+    tape = Tape(_round_and_round(song, start))
+    rising = np.sin(np.linspace(0, np.pi / 2, join, dtype=np.float32))
+    shared, tail = np.zeros(0, np.float32), None
+    for number in range(1, stretches + 1):
+        content = np.concatenate([shared, tape.read_to(total * number // stretches + join)])
+        sound = style.applied_to(content, lambda: progress(next(done), stretches * STEPS))
+        if tail is None:
+            sound *= np.minimum(np.arange(len(sound)) / (RISE_SECONDS * RATE), 1)
+        else:
+            sound[:join] = sound[:join] * rising + tail * rising[::-1]
+        shared, tail = content[-join:], sound[-join:]
+        yield sound if number == stretches else sound[:-join]
+
+
+def _round_and_round(song: SoundFile, start_seconds: float) -> Iterator[Floats]:
+    yield from song.mono(start_seconds)
+    while True:
+        yield from song.mono()

@@ -1,0 +1,55 @@
+"""From a library's folders to a model."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Floats, Pixels
+from ...control.presets import bundled
+from ...progress import Progress
+from ..sources import picture_at
+from .encoders import Mood, learned
+from .library import Shelf, Warn, read_each, whole_among
+from .model import Model, thumbnail_of
+from .recognition import held_out_recognition
+from .seeing import Eye
+from .songs import song_features
+
+Bar = Callable[[str], AbstractContextManager[Progress]]
+
+
+@dataclass(frozen=True)
+class Learned:
+    model: Model
+    shelves: list[Shelf]  # with the files that could be read
+    recognition: float | None
+    moods_of_pieces: dict[str, str]  # for the bundled ones
+
+
+def learn(library: Path, shelves: Sequence[Shelf], eye: Eye, warn: Warn, bar: Bar) -> Learned:
+    def look(path: Path) -> tuple[Floats, Pixels]:
+        image = picture_at(path)
+        return eye.features(image), thumbnail_of(image)
+
+    with bar("Listening") as progress:
+        heard = read_each([p for s in shelves for p in s.songs], song_features, warn, progress)
+    with bar("Looking") as progress:
+        seen = read_each([p for s in shelves for p in s.pictures], look, warn, progress)
+    read = [
+        Shelf(s.folder, [p for p in s.pictures if p in seen], [p for p in s.songs if p in heard])
+        for s in shelves
+    ]
+    read = whole_among(read, library, warn)
+    moods = [Mood([seen[p][0] for p in s.pictures], [heard[p] for p in s.songs]) for s in read]
+    encoders = learned(moods)
+
+    known = [*seen.values(), *map(look, bundled().values())]
+    features, thumbnails = (np.array(column) for column in zip(*known, strict=True))
+    model = Model(encoders, thumbnails, encoders.picture.embed(features))
+    sounds = np.array([np.mean([encoders.song(song) for song in m.songs], 0) for m in moods])
+    nearest = (model.embeddings[len(seen) :] @ sounds.T).argmax(1)
+    names = {name: read[mood].folder.name for name, mood in zip(bundled(), nearest, strict=True)}
+    return Learned(model, read, held_out_recognition(moods), names)

@@ -1,0 +1,112 @@
+"""A user's folders of pictures and songs, read. A file that is neither is skipped, with a line."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from ...control.pieces import is_preset
+from ...errors import LandscapeError, describe
+from ...files import check_spares
+from ...network.picture import is_picture
+from ...progress import Progress
+
+MOST_FILES = 10_000
+LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot
+COVERS = ("cover", "folder", "front", "albumart")  # how the names of albums' pictures start
+LAYOUT = "Give it a folder for each mood, with pictures and songs in each."
+
+Warn = Callable[[str], None]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One mood's folder."""
+
+    folder: Path
+    pictures: list[Path]
+    songs: list[Path]  # and whatever else is no picture
+
+
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, in order of their names."""
+    if not folder.is_dir():
+        raise LandscapeError(f"There is no folder {folder}. Check the path.")
+    if len(files := list(islice(_walk(folder, set()), MOST_FILES + 1))) > MOST_FILES:
+        raise LandscapeError(f"{folder} holds over {MOST_FILES:,} files. Name a part of it.")
+    return files
+
+
+def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
+    """Those that may have both pictures and songs. The `model` may be kept beside them."""
+    by_mood: dict[Path, list[Path]] = {}
+    for path in files_in(library):
+        if path.parent != library:
+            check_spares(model, path)
+            by_mood.setdefault(library / path.relative_to(library).parts[0], []).append(path)
+        elif path.resolve() != model.resolve():
+            warn(f"{path} is in no mood's folder. It is skipped.")
+    shelves = []
+    for folder in filter(Path.is_dir, _listed(library)):
+        files = _less_companions(by_mood.get(folder, []), folder)
+        pictures = [path for path in files if is_visual(path)]
+        shelves.append(Shelf(folder, pictures, sorted(set(files) - set(pictures))))
+    return whole_among(shelves, library, warn)
+
+
+def whole_among(shelves: Sequence[Shelf], library: Path, warn: Warn) -> list[Shelf]:
+    whole = [shelf for shelf in shelves if shelf.pictures and shelf.songs]
+    for shelf in shelves:
+        kinds = {"pictures": shelf.pictures, "songs": shelf.songs}
+        if lacking := " or ".join(kind for kind, files in kinds.items() if not files):
+            warn(f"{shelf.folder} has no {lacking}. That mood is skipped.")
+    if len(whole) < 2:
+        found = f"only one mood, {whole[0].folder.name}" if whole else "no moods"
+        raise LandscapeError(f"{library} has {found}, and matching needs two or more. {LAYOUT}")
+    return whole
+
+
+def is_visual(path: Path) -> bool:
+    return is_preset(path) or is_picture(path)
+
+
+def read_each(
+    paths: Sequence[Path], read: Callable[[Path], T], warn: Warn, progress: Progress
+) -> dict[Path, T]:
+    results = {}
+    for done, path in enumerate(paths, 1):
+        try:
+            results[path] = read(path)
+        except (LandscapeError, OSError) as error:
+            warn(f"{describe(error)} It is skipped.")
+        progress(done, len(paths))
+    return results
+
+
+def _listed(folder: Path) -> list[Path]:
+    paths = sorted(folder.iterdir())
+    return [
+        p for p in paths if not (p.name.startswith((".", "__MACOSX")) or p.name.lower() in LITTER)
+    ]
+
+
+def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+    """A link to a folder is followed, unless it leads back up."""
+    for path in _listed(folder):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in (within := above | {folder.resolve()}):
+            yield from _walk(path, within)
+
+
+def _less_companions(files: list[Path], folder: Path) -> list[Path]:
+    """Less what `train` puts beside a preset, and the covers that come with albums."""
+    presets = filter(is_preset, files)
+    beside = {
+        preset.with_suffix(end) for preset in presets for end in (".safetensors", ".sheet.png")
+    }
+    albums = {path.parent for path in files if not is_visual(path)} - {folder}
+    covers = {p for p in files if p.parent in albums and p.name.lower().startswith(COVERS)}
+    return sorted(set(files) - beside - {path for path in covers if is_visual(path)})

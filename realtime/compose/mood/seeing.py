@@ -1,0 +1,43 @@
+"""A picture's features, from DINOv2. Nothing that runs live imports this."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+from PIL import Image
+from safetensors.torch import load_file
+from transformers import Dinov2Config, Dinov2Model, logging
+
+from ...arrays import Floats
+from ...errors import LandscapeError
+from ..hub import fetched, standardised
+
+MODEL = "facebook/dinov2-small"
+SIDE = 224
+
+
+class Eye:
+    def __init__(self, folder: Path | None) -> None:
+        config, weights = fetched(MODEL, folder, "The picture encoder", "--encoder")
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            self._network, report = Dinov2Model.from_pretrained(
+                None,
+                config=Dinov2Config.from_json_file(config),
+                state_dict=load_file(weights),
+                output_loading_info=True,
+            )
+            if report["missing_keys"] or self._network.config.hidden_size != 384:
+                raise ValueError(report)
+        except Exception:  # transformers and safetensors raise many kinds
+            raise LandscapeError(
+                f"{weights.parent} is damaged, or is not {MODEL}. Fetch it again."
+            ) from None
+
+    @torch.inference_mode()
+    def features(self, image: Image.Image) -> Floats:
+        """Its summary token, and the mean of its patches. All of the picture is squeezed in."""
+        pixels = np.array(image.resize((SIDE, SIDE), Image.Resampling.BICUBIC))
+        tokens = self._network(standardised(pixels[None])).last_hidden_state[0]
+        return torch.cat([tokens[0], tokens[1:].mean(0)]).numpy()

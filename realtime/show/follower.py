@@ -1,0 +1,42 @@
+"""The piece that a show paints when that follows the mood, and not the turn of its sound."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from ..control.setlist import Loaded
+from .programme import Programme, Turn
+
+
+class Follower:
+    """No method waits, but for closing. A thread opens the pieces."""
+
+    def __init__(self, programme: Programme, turn: Turn) -> None:
+        self._programme, self._turn, self._cursor = programme, turn, turn.number
+        self._opener = ThreadPoolExecutor(1)
+
+    @property
+    def loaded(self) -> Loaded:
+        return self._turn.loaded
+
+    @property
+    def index(self) -> int:
+        return self._programme.index_of(self._turn.number)
+
+    def go_to(self, index: int) -> None:
+        self._cursor = index
+        self._opener.submit(self._open, index, 1)
+
+    def step(self, by: int) -> None:
+        self._cursor += by
+        self._opener.submit(self._open, self._cursor, by)
+
+    def choose(self, wanted: object) -> None:
+        self.go_to(self._programme.show.index_for(wanted))
+
+    def close(self) -> None:
+        self._opener.shutdown(cancel_futures=True)
+
+    def _open(self, number: int, step: int) -> None:
+        if number == self._cursor and (turn := self._programme.turn_from(number, step)):
+            self._turn = turn
+            if number == self._cursor:
+                self._cursor = turn.number
