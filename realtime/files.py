@@ -20,6 +20,7 @@ def check_readable(path: Path, kind: str) -> None:
     if not path.exists():
         # A name that differs only in case was right on the computer that it came from.
         twins = [p.name for p in path.parent.glob("*") if p.name.casefold() == path.name.casefold()]
+        twins = [twin for twin in twins if twin != path.name]  # which is a link to nothing
         hint = f"Did you mean '{twins[0]}'?" if twins else "Check the path."
         raise LandscapeError(f"There is no {kind} at {path}. {hint}")
     if path.stat().st_size == 0:

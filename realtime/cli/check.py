@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from typer import Exit
 
-from ..show.file import LIVE, SECONDS, Show
+from ..show.file import LIVE, Show
 from ..show.programme import Programme
 from ..typed import names_a_file
 from .panel import Panel
@@ -33,18 +33,15 @@ def check_show(show: Show) -> None:
     if show.model:
         from .moods import directions_in
 
-        directions_in(programme)
+        directions_in(programme, None)
+        say(f"The mood chooses among {', '.join(entry.piece.stem for entry in show.entries)}.")
     for number, entry in enumerate(show.entries, 1):
         sound = entry.sound.name if entry.sound else LIVE[entry.source]
-        is_endless = show.model and entry.seconds == SECONDS[1]
-        length = (
-            "when its mood is heard"
-            if is_endless
-            else f"for {entry.seconds:g} s"
-            if entry.seconds
-            else "to its end"
-        )
-        say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
+        length = f"for {entry.seconds:g} s" if entry.seconds else "to its end"
+        if not show.model:
+            say(f"{number}. {entry.piece.stem}, to {sound}, {length}")
+        elif not all(entry.listens for entry in show.entries):
+            say(f"{number}. {sound}, {length}")
     say(f"Every piece can play. {show.hours.in_words(datetime.now())}")
 
 

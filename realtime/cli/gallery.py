@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -73,8 +74,13 @@ def _paint(
         if show.model:
             from .moods import following_a_show
 
-            follower = stack.enter_context(closing(Follower(programme, place.turn)))
-            hear = following_a_show(programme, follower, None if is_new else journal)
+            def complain(line: str) -> None:
+                journal.warn(line)
+                conductor.other_troubles = {"mood": line}
+
+            painted = saved.mark.painted if saved and not is_new else None
+            follower = stack.enter_context(closing(Follower(show, place.turn, painted, journal)))
+            hear = following_a_show(programme, follower, None if is_new else complain)
         desk = Desk(follower or conductor, wanted, journal)
         window, recorder = stack.enter_context(
             window_and_recorder(run, projector, show.fullscreen, None, feed, journal)
@@ -85,16 +91,19 @@ def _paint(
             saved.restore(engine)
         del saved, place  # or they would be kept for weeks
 
+        def now() -> Place:
+            return replace(conductor.place, painted=follower.index if follower else None)
+
         def watch(status: live.Status) -> None:
             panel.watch(status)
             if hear:
                 hear(status.music)
             heart.count_frame(status.cue, status.fps)
             if conductor.is_open:
-                bookmark.keep(engine, conductor.place)
+                bookmark.keep(engine, now())
 
         journal.say(
-            f"Painting {conductor.loaded.piece.name} at {run.size[0]}x{run.size[1]}. "
+            f"Painting {desk.cue().piece.name} at {run.size[0]}x{run.size[1]}. "
             f"The log and the status are in {folder}."
         )
         if show.lock_keys:
@@ -104,7 +113,7 @@ def _paint(
         panel.wants_help = desk.switches["help"].is_on
         stage = live.Stage(window, feed, desk, [conductor], None, recorder, journal, watch)
         played = live.play(stage, engine, run, duration)
-        bookmark.save_now(engine, conductor.place)
+        bookmark.save_now(engine, now())
     say_painted(played, journal.say)
 
 
@@ -119,7 +128,8 @@ def _first_place(programme: Programme, saved: Saved | None, journal: Journal) ->
         programme.tell_of(index)
     place = Place(turn, seconds if turn.number == number else 0.0)
     if saved:
-        journal.say(f"Resuming {turn.loaded.piece.name} at {place.seconds:.0f} s.")
+        name = "the sound" if programme.show.model else turn.loaded.piece.name
+        journal.say(f"Resuming {name} at {place.seconds:.0f} s.")
     return place
 
 

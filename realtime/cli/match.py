@@ -61,7 +61,9 @@ def match(
         _learn(library, out, encoder, force)
         return
     if library or not songs:
-        raise LandscapeError("Name one picture or video, and a folder of songs with --songs DIR.")
+        raise LandscapeError(
+            "Write `match PICTURE --songs DIR`, or `match learn LIBRARY -o MODEL`."
+        )
     if duration and not out:
         raise LandscapeError("--duration is for a blend. Name one with -o OUT.wav.")
     model, seconds = options.needed_model(model), typed.seconds_of("--duration", duration or 0)
@@ -75,28 +77,36 @@ def match(
     from ..piece import SEEDS
 
     check_range("The seed", seed, SEEDS)
-    moods, paths = load_model(model), [path for path in files_in(songs) if not is_visual(path)]
+    moods, paths = (
+        load_model(model),
+        [path for path in files_in(songs, warn) if not is_visual(path)],
+    )
     video = None if kind_of(source) == "a picture" else Video(source)
     if out:
         _check_blend(out, video, seconds)
         check_spares(out, source, model, *paths)
         check_writable(out, force=force)
     images = [] if video else [picture_at(source)]
-    with _bar("Listening") as progress:
-        others = [path for path in paths if path.resolve() != source.resolve()]
-        heard = read_each(others, song_features, warn, progress)
-    if len(heard) < (2 if out else 1):
-        found = "one song, and a blend needs two" if heard else "no songs"
-        raise LandscapeError(f"{songs} has {found}. Name a folder of music.")
+    paths = [path for path in paths if path.resolve() != source.resolve()]
+    _check_enough(len(paths), songs, out)
     from ..compose.mood import ranking
     from ..compose.mood.seeing import Eye
 
     eye = Eye(encoder)
+    with _bar("Listening") as progress:
+        heard = read_each(paths, song_features, warn, progress)
+    _check_enough(len(heard), songs, out)
     scores = ranking.ranked(moods, eye, ranking.frames_of(video) if video else images, heard)
+    if out:  # first, since a reader of the names may leave after a few, which ends the program
+        _blend(scores, video, seconds, out, seed, force)
     for path in scores:
         say(str(path.relative_to(songs)))
-    if out:
-        _blend(scores, video, seconds, out, seed, force)
+
+
+def _check_enough(count: int, songs: Path, out: Path | None) -> None:
+    if count < (2 if out else 1):
+        found = "one song, and a blend needs two" if count else "no songs"
+        raise LandscapeError(f"{songs} has {found}. Name a folder of music.")
 
 
 def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
@@ -130,7 +140,9 @@ def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
 
 
 def _check_blend(out: Path, video: "Video | None", seconds: float) -> None:
-    endings = (".wav", ".mp4") if video and not seconds else (".wav",)
+    if video and seconds and out.suffix.lower() == ".mp4":
+        raise LandscapeError("--duration is not for an .mp4, which lasts as the video does.")
+    endings = (".wav", ".mp4") if video else (".wav",)
     if out.suffix.lower() not in endings:
         raise LandscapeError(f"--out cannot be {out}. End it in {' or '.join(endings)}.")
     if video and not seconds and (video.stated_seconds or 0) > LENGTHS[1]:

@@ -30,6 +30,7 @@ class Mark(BaseModel):
     zoom: float = Field(ge=0, le=2)
     turn: int
     seconds: float = Field(ge=0, allow_inf_nan=False)
+    painted: int | None = None
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,7 @@ class Bookmark:
             zoom=max(zoom, 0),
             turn=turn.number,
             seconds=seconds,
+            painted=place.painted,
         )
         info.add_text(KEY, mark.model_dump_json())
         try:

@@ -21,6 +21,7 @@ TEND_SECONDS = 0.1
 class Place:
     turn: Turn
     seconds: float  # into it
+    painted: int | None = None  # the entry whose piece the mood has chosen
 
 
 class Conductor:
@@ -36,6 +37,7 @@ class Conductor:
         self._turn_began = 0.0  # in that player's time
         self._cursor = place.turn.number
         self._jumps: list[tuple[int, int]] = []  # a turn's number, and which way to look from it
+        self.other_troubles: dict[str, str] = {}
         self._microphone = None
         if any(entry.listens for entry in self._show.entries):
             self._microphone = Microphone(self._show.input, self._show.channels, log, waits=True)
@@ -59,7 +61,7 @@ class Conductor:
     def troubles(self) -> dict[str, str]:
         playing = self._playing
         speakers = playing[0].speakers if playing else None
-        return {
+        return self.other_troubles | {
             "microphone": self._microphone.trouble if self._microphone else "",
             "camera": band.trouble if (band := self._programme.band) else "",
             "synthesiser": own.trouble if (own := self._programme.own) else "",

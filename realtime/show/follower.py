@@ -3,14 +3,18 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from ..control.setlist import Loaded
+from ..log import Log
+from .file import Show
 from .programme import Programme, Turn
 
 
 class Follower:
-    """No method waits, but for closing. A thread opens the pieces."""
+    """No method waits, but for making and closing one. A thread opens the pieces."""
 
-    def __init__(self, programme: Programme, turn: Turn) -> None:
-        self._programme, self._turn, self._cursor = programme, turn, turn.number
+    def __init__(self, show: Show, turn: Turn, resumed: int | None, log: Log) -> None:
+        self._programme = Programme(show, log)  # its own, since another thread plays the sound's
+        self._turn = turn if resumed is None else self._programme.turn_from(resumed) or turn
+        self._cursor = self._turn.number
         self._opener = ThreadPoolExecutor(1)
 
     @property

@@ -39,3 +39,8 @@ def test_a_long_blend_goes_round_a_short_song_and_keeps_its_silences(tmp_path, m
     assert (levels[5:7] < 1e-3).all()
     assert np.abs(sound).max() <= 1
     assert told == [(done, 90) for done in range(1, 91)]
+
+
+def test_a_short_blend_is_not_taken_from_a_pause(tmp_path):
+    song = write_sound(tmp_path / "a.wav", np.concatenate([np.zeros(9 * RATE), chords(3)]))
+    assert np.concatenate(list(blend.blend(song, song, 1, 0, lambda *_: None))).std() > 0.02

@@ -53,9 +53,9 @@ def test_moods_are_learned_and_songs_ranked_and_blended(encoder, film, tmp_path)
         assert done.returncode == 0, done.stderr
         return done
 
-    (make_library(tmp_path / "moods") / "day/notes.txt").write_text("stray")
+    (make_library(tmp_path / "moods") / "day/notes.mp3").write_text("stray")
     done = match("learn", "moods", "-o", "my.moods")
-    assert "notes.txt cannot be read as sound" in done.stderr
+    assert "notes.mp3 cannot be read as sound" in done.stderr
     assert "day: pictures 3, songs 2." in done.stdout
     assert "too few examples to measure" in done.stdout
 
@@ -78,14 +78,12 @@ def test_moods_are_learned_and_songs_ranked_and_blended(encoder, film, tmp_path)
 def test_a_library_as_people_keep_one_gives_the_same_files(tmp_path, log):
     clean = shelves_in(make_library(tmp_path), log.warn, tmp_path / "my.moods")
     litter = ".DS_Store day/Thumbs.db day/._0.jpg day/joy.safetensors day/joy.sheet.png my.moods"
-    for name in (*litter.split(), "read me.txt"):
+    for name in (*litter.split(), "read me.txt", "day/a.m3u", "day/Cover.JPG", "loose.mp3"):
         (tmp_path / name).write_text("x")
     (tmp_path / "day/up").symlink_to(tmp_path), (tmp_path / "empty").mkdir()
     assert shelves_in(tmp_path, log.warn, tmp_path / "my.moods") == clean
-    assert ["read me.txt is in no" in log.warnings[0], "empty has no" in log.warnings[1]] == [
-        True
-    ] * 2
-    assert len(log.warnings) == 2
+    told = "a.m3u is skipped", "Cover.JPG is skipped", "loose.mp3 is in no", "empty has no"
+    assert all(part in line for part, line in zip(told, log.warnings, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -143,8 +141,16 @@ def test_a_show_by_mood_changes_its_piece_and_not_its_song(stage):
 
     write_sound("a.wav", np.tile(chords(8), 15))
     pieces = PIECES.format('sound = "a.wav"').replace("calm", "joy")
-    Path("show.toml").write_text(f'order = "Mood"\nmodel = "{STORED.as_posix()}"\n{pieces}')
+    Path("show.toml").write_text(f'order = "Mood"\nmodel = "my.moods"\n{pieces}')
+    shutil.copy(STORED, "my.moods")
     small = "--state", "state", "--windowed", "--size", "64x64", "--fps", 10
-    with stage.playing("show", "show.toml", *small):
+    with stage.playing("show", "show.toml", *small) as show:
         eventually(lambda: status()["piece"] == "grief", 60)
         assert status()["seconds"] > 8
+        show.process.terminate()
+        show.finish()
+
+    Path("my.moods").unlink()
+    with stage.playing("show", "show.toml", *small) as show:
+        show.said("Painting grief")
+        assert "no mood model" in eventually(lambda: status()["trouble"].get("mood"))

@@ -19,6 +19,7 @@ from .transfer import STEPS, Style
 
 STRETCH_SECONDS, JOIN_SECONDS = 10, 0.25
 STYLE_PASSAGES, STYLE_SECONDS = 4, 5
+STARTS = 8
 RISE_SECONDS = 0.05
 LOUDEST = 0.8  # peaks above it are rounded off
 
@@ -45,9 +46,7 @@ def _stretches(
     """Each overlaps the last. Their phases are unrelated, so they cross at constant power."""
     total, join = math.ceil(seconds * RATE), round(JOIN_SECONDS * RATE)
     stretches, done = math.ceil(seconds / STRETCH_SECONDS), count(1)
-    # A short score is taken from well inside the song, past its introduction.
-    start = max((song.stated_seconds or 0) - seconds, 0) / 3
-    tape = Tape(_round_and_round(song, start))
+    tape = Tape(_round_and_round(song, _start_in(song, seconds)))
     rising = np.sin(np.linspace(0, np.pi / 2, join, dtype=np.float32))
     shared, tail = np.zeros(0, np.float32), None
     for number in range(1, stretches + 1):
@@ -59,6 +58,18 @@ def _stretches(
             sound[:join] = sound[:join] * rising + tail * rising[::-1]
         shared, tail = content[-join:], sound[-join:]
         yield sound if number == stretches else sound[:-join]
+
+
+def _start_in(song: SoundFile, seconds: float) -> float:
+    """The loudest of a few places that leave room for the score, so that it is not a pause."""
+
+    def power(start: float) -> float:
+        opening = Tape(song.mono(start)).read_to(round(min(seconds, STRETCH_SECONDS) * RATE))
+        return float(np.square(opening).sum())
+
+    return float(
+        max(np.linspace(0, max((song.stated_seconds or 0) - seconds, 0), STARTS), key=power)
+    )
 
 
 def _round_and_round(song: SoundFile, start_seconds: float) -> Iterator[Floats]:

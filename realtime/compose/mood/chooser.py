@@ -26,8 +26,8 @@ def direction_of(model: Model, image: Image.Image, piece: Path) -> Floats:
     """Of length one, or a picture with a faint mood would never be chosen."""
     if (embedding := model.embedding_of(image)) is None:
         raise LandscapeError(
-            f"The mood model has not met {piece}. Copy it into a mood's folder in the library, "
-            "and run `match learn` again."
+            f"The mood model has not met {piece}. Copy it, with any checkpoint of its own, into a "
+            "mood's folder, and run `match learn` again."
         )
     return _unit(embedding)
 

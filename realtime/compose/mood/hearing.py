@@ -70,9 +70,9 @@ def _motion(logs: Floats) -> list[Floats]:
 
 
 def _harmony(chroma: Floats) -> list[Floats]:
-    chords = _unit(chroma.reshape(-1, 8, 12).sum(1))  # about four a second
-    patterns = _unit(np.stack([np.roll(_PROFILES, tonic, 1) for tonic in range(12)], -2))
-    keys = (patterns[:2] @ _unit(chords.sum(0))).max(1)
+    chords = unit(chroma.reshape(-1, 8, 12).sum(1))  # about four a second
+    patterns = unit(np.stack([np.roll(_PROFILES, tonic, 1) for tonic in range(12)], -2))
+    keys = (patterns[:2] @ unit(chords.sum(0))).max(1)
     triads = (patterns[2:] @ chords.T).max(1).mean(1)
     stillness = [(chords[lag:] * chords[:-lag]).sum(1).mean() for lag in (1, 2, 4, 8)]
     shares = chroma / (chroma.sum(1, keepdims=True) + TINY)
@@ -86,7 +86,8 @@ def _pooled(values: Floats, bands: int) -> Floats:
     return pooled
 
 
-def _unit(values: Floats) -> Floats:
+def unit(values: Floats) -> Floats:
+    """Such that the dot product of two is their correlation."""
     centred = values - values.mean(-1, keepdims=True)
-    unit: Floats = centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + TINY)
-    return unit
+    scaled: Floats = centred / (np.linalg.norm(centred, axis=-1, keepdims=True) + TINY)
+    return scaled

@@ -1,5 +1,6 @@
 """A user's folders of pictures and songs, read. A file that is neither is skipped, with a line."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +15,9 @@ from ...progress import Progress
 
 MOST_FILES = 10_000
 LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot
-COVERS = ("cover", "folder", "front", "albumart")  # how the names of albums' pictures start
+COVERS = r"(albumart.*|(cover|folder|front|back|booklet|cd|disc)[ _-]?\d*)\.(jpe?g|png|webp)"
+PAPERS = r".*\.(cue|html?|json|log|lrc|m3u8?|md|nfo|pdf|pls|srt|txt|url|xml|xmp)"
+BESIDE_A_PRESET = (".safetensors", ".sheet.png")  # which `train` writes
 LAYOUT = "Give it a folder for each mood, with pictures and songs in each."
 
 Warn = Callable[[str], None]
@@ -30,19 +33,20 @@ class Shelf:
     songs: list[Path]  # and whatever else is no picture
 
 
-def files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path, warn: Warn) -> list[Path]:
     """At any depth, in order of their names."""
     if not folder.is_dir():
         raise LandscapeError(f"There is no folder {folder}. Check the path.")
-    if len(files := list(islice(_walk(folder, set()), MOST_FILES + 1))) > MOST_FILES:
+    if len(files := list(islice(_walk(folder, set(), warn), MOST_FILES + 1))) > MOST_FILES:
         raise LandscapeError(f"{folder} holds over {MOST_FILES:,} files. Name a part of it.")
-    return files
+    beside = {p.with_suffix(end) for p in filter(is_preset, files) for end in BESIDE_A_PRESET}
+    return _less(sorted(set(files) - beside), PAPERS, "neither a picture nor a song", warn)
 
 
 def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
     """Those that may have both pictures and songs. The `model` may be kept beside them."""
     by_mood: dict[Path, list[Path]] = {}
-    for path in files_in(library):
+    for path in _less(files_in(library, warn), COVERS, "an album's cover", warn):
         if path.parent != library:
             check_spares(model, path)
             by_mood.setdefault(library / path.relative_to(library).parts[0], []).append(path)
@@ -50,7 +54,7 @@ def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
             warn(f"{path} is in no mood's folder. It is skipped.")
     shelves = []
     for folder in filter(Path.is_dir, _listed(library)):
-        files = _less_companions(by_mood.get(folder, []), folder)
+        files = by_mood.get(folder, [])
         pictures = [path for path in files if is_visual(path)]
         shelves.append(Shelf(folder, pictures, sorted(set(files) - set(pictures))))
     return whole_among(shelves, library, warn)
@@ -92,21 +96,24 @@ def _listed(folder: Path) -> list[Path]:
     ]
 
 
-def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, above: set[Path], warn: Warn) -> Iterator[Path]:
     """A link to a folder is followed, unless it leads back up."""
     for path in _listed(folder):
         if not path.is_dir():
             yield path
         elif path.resolve() not in (within := above | {folder.resolve()}):
-            yield from _walk(path, within)
+            try:
+                yield from _walk(path, within, warn)
+            except PermissionError:
+                warn(f"You may not read {path}. It is skipped.")
 
 
-def _less_companions(files: list[Path], folder: Path) -> list[Path]:
-    """Less what `train` puts beside a preset, and the covers that come with albums."""
-    presets = filter(is_preset, files)
-    beside = {
-        preset.with_suffix(end) for preset in presets for end in (".safetensors", ".sheet.png")
-    }
-    albums = {path.parent for path in files if not is_visual(path)} - {folder}
-    covers = {p for p in files if p.parent in albums and p.name.lower().startswith(COVERS)}
-    return sorted(set(files) - beside - {path for path in covers if is_visual(path)})
+def _less(files: list[Path], pattern: str, what: str, warn: Warn) -> list[Path]:
+    """One line tells of them all, or they would bury the news of a damaged song."""
+    unwanted = [
+        path for path in files if re.fullmatch(pattern, path.name, re.IGNORECASE | re.DOTALL)
+    ]
+    if unwanted:
+        more = f", and {len(unwanted) - 1} more like it" if unwanted[1:] else ""
+        warn(f"{unwanted[0]} is skipped as {what}{more}.")
+    return sorted(set(files) - set(unwanted))

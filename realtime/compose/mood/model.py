@@ -17,15 +17,15 @@ from ...arrays import Floats, Pixels
 from ...errors import LandscapeError
 from ...files import check_readable
 from .encoders import WIDTH, Encoders
-from .hearing import FEATURES
+from .hearing import FEATURES, unit
 
 FORMAT = 1
 HEADER_KEY = "inner_landscapes_moods"
 MOST_MEGABYTES = 16
 PICTURE_FEATURES = 768
 THUMBNAIL = 16  # pixels a side
-# A piece's picture is graded a little, and so differs from its file by a few levels of 255.
-LEAST_LIKENESS, MOST_LEVELS = 0.95, 20
+# A piece's picture is graded, and so differs from its file: usually by 15 levels of 255.
+LEAST_LIKENESS, MOST_LEVELS = 0.88, 36
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,9 @@ class Model:
         """If it has met this picture, under whatever name or at whatever size, or as a piece."""
         wanted, known = thumbnail_of(image).astype(np.float32), self.thumbnails.astype(np.float32)
         levels = np.sqrt(np.square(known - wanted).mean(1))
-        nearest = levels.argmin()
-        pair = torch.from_numpy(np.stack([wanted, known[nearest]]))
-        is_alike = torch.corrcoef(pair)[0, 1] > LEAST_LIKENESS and levels[nearest] < MOST_LEVELS
-        return self.embeddings[nearest] if is_alike or levels[nearest] < 2 else None
+        likeness = unit(known) @ unit(wanted)
+        likeness = np.where(levels < 2, 1, likeness * (levels < MOST_LEVELS))  # a flat one has none
+        return self.embeddings[likeness.argmax()] if likeness.max() > LEAST_LIKENESS else None
 
 
 def thumbnail_of(image: Image.Image) -> Pixels:
