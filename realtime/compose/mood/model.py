@@ -22,7 +22,7 @@ from .hearing import FEATURES, unit
 FORMAT = 1
 HEADER_KEY = "inner_landscapes_moods"
 MOST_MEGABYTES = 16
-PICTURE_FEATURES = 768
+PICTURE_FEATURES = 1536
 THUMBNAIL = 16  # pixels a side
 # A piece's picture is graded, and so differs from its file: usually by 15 levels of 255.
 LEAST_LIKENESS, MOST_LEVELS = 0.88, 36

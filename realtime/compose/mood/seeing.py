@@ -13,7 +13,7 @@ from ...errors import LandscapeError
 from ..hub import fetched, standardised
 
 MODEL = "facebook/dinov2-small"
-SIDE = 224
+SIDE, LAYERS = 224, (10, 12)
 
 
 class Eye:
@@ -37,7 +37,8 @@ class Eye:
 
     @torch.inference_mode()
     def features(self, image: Image.Image) -> Floats:
-        """Its summary token, and the mean of its patches. All of the picture is squeezed in."""
+        """At each of LAYERS, the summary token and the mean patch. Any shape is made square."""
         pixels = np.array(image.resize((SIDE, SIDE), Image.Resampling.BICUBIC))
-        tokens = self._network(standardised(pixels[None])).last_hidden_state[0]
-        return torch.cat([tokens[0], tokens[1:].mean(0)]).numpy()
+        states = self._network(standardised(pixels[None]), output_hidden_states=True).hidden_states
+        tokens = self._network.layernorm(torch.cat([states[layer] for layer in LAYERS]))
+        return torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)]).flatten().numpy()
