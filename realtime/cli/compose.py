@@ -40,7 +40,7 @@ def compose(
         ),
     ],
     second: Annotated[
-        Path | None, Argument(metavar="[PICTURE]", help="A second picture, to morph into.")
+        Path | None, Argument(metavar="PICTURE", help="A second picture, to morph into.")
     ] = None,
     bars: Annotated[
         Literal["2", "16"] | None,

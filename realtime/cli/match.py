@@ -29,7 +29,7 @@ def match(
     ],
     library: Annotated[
         Path | None,
-        Argument(metavar="[LIBRARY]", help="To learn from: a folder that has one for each mood."),
+        Argument(metavar="LIBRARY", help="To learn from: a folder that has one for each mood."),
     ] = None,
     songs: Annotated[Path | None, Option(metavar="DIR", help="The songs to rank.")] = None,
     model: options.Model = None,
@@ -48,7 +48,7 @@ def match(
     encoder: Annotated[
         Path | None, Option(metavar="DIR", help="A folder that holds facebook/dinov2-small.")
     ] = None,
-    seed: Annotated[int, Option(metavar="N", help="Another seed draws other songs to blend.")] = 0,
+    seed: Annotated[int, Option(metavar="N", help="Another seed draws the two songs again.")] = 0,
     force: options.Force = False,
 ) -> None:
     """Rank songs by a picture's mood, and blend two. It needs the compose extra.
@@ -77,10 +77,8 @@ def match(
     from ..piece import SEEDS
 
     check_range("The seed", seed, SEEDS)
-    moods, paths = (
-        load_model(model),
-        [path for path in files_in(songs, warn) if not is_visual(path)],
-    )
+    moods = load_model(model)
+    paths = [path for path in files_in(songs, warn) if not is_visual(path)]
     video = None if kind_of(source) == "a picture" else Video(source)
     if out:
         _check_blend(out, video, seconds)
