@@ -35,6 +35,14 @@ def needs_model(what: str, naming: str) -> LandscapeError:
     )
 
 
+def check_format(stored: object, found: int, newest: int) -> None:
+    if found > newest:
+        raise LandscapeError(
+            f"{stored} has format {found}, and this release reads {newest}. "
+            "Upgrade Inner Landscapes."
+        )
+
+
 def check_range(what: str, value: float, limits: tuple[float, float]) -> None:
     if not limits[0] <= value <= limits[1]:
         raise LandscapeError(f"{what} cannot be {value}. It takes {limits[0]} to {limits[1]}.")

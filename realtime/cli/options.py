@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..piece import Run
 
 PieceName = Annotated[
-    str, Argument(metavar="[PIECE]", help="A bundled piece, a preset's path, or a picture.")
+    str, Argument(metavar="PIECE", help="A bundled piece, a preset's path, or a picture.")
 ]
 Size = Annotated[
     str | None, Option(metavar="WxH", help="The canvas in pixels.", show_default="1080x1080")

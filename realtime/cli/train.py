@@ -17,7 +17,7 @@ def train(
     ],
     song: Annotated[
         Path | None,
-        Argument(metavar="[SONG]", help="Music to learn.", show_default="the demo track"),
+        Argument(metavar="SONG", help="Music to learn.", show_default="the demo track"),
     ] = None,
     recipe: Annotated[
         Literal["grid", "classic"], Option(help="classic takes minutes, and is blurred.")

@@ -17,7 +17,7 @@ from safetensors import SafetensorError, safe_open
 from ..arrays import Floats, Pixels
 from ..audio.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
 from ..audio.profile import SongProfile
-from ..errors import LandscapeError
+from ..errors import LandscapeError, check_format
 from ..files import check_readable, replacing
 from ..settings import Share
 from ..view import LONGEST_SIDE, pixel_centres
@@ -108,11 +108,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
     try:
         with safe_open(path, "numpy") as file:
             stored = json.loads((file.metadata() or {})[HEADER_KEY])
-            if stored["format"] > FORMAT:
-                raise LandscapeError(
-                    f"{path} has format {stored['format']}, and this release reads {FORMAT}. "
-                    "Upgrade Inner Landscapes."
-                )
+            check_format(path, stored["format"], FORMAT)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if stored["sha256"] != _digest(stored["header"], arrays):
             raise ValueError("the checksum does not match")

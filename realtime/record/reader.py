@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats
 from ..audio.resample import finite
 from ..cue import Cue
-from ..errors import LandscapeError
+from ..errors import LandscapeError, check_format
 from ..network.checkpoint import Checkpoint, load_checkpoint
 from ..piece import Piece, Run
 from ..settings import Settings
@@ -48,11 +48,7 @@ class Take:
         self.sound = self.folder / take.SOUND
         with self._reading(take.HEADER) as file:
             stored = json.loads(file.read_text(encoding="utf-8-sig"))
-            if stored["format"] > take.FORMAT:
-                raise LandscapeError(
-                    f"{self.folder} has format {stored['format']}, and this release reads "
-                    f"{take.FORMAT}. Upgrade Inner Landscapes."
-                )
+            check_format(self.folder, stored["format"], take.FORMAT)
             self.header = Header.model_validate(stored)
         self.run = Run(self.header.size, Fraction(*self.header.fps), self.header.seed)
         self._load = lru_cache(maxsize=8)(self._checkpoint)

@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from ...arrays import Floats, Pixels
-from ...errors import LandscapeError
+from ...errors import LandscapeError, check_format
 from ...files import check_readable
 from .encoders import WIDTH, Encoders
 from .hearing import FEATURES, unit
@@ -61,11 +61,7 @@ def load_model(path: Path) -> Model:
             raise ValueError("no library within the limits gives so much")
         with safe_open(path, "pt") as file:
             header = json.loads((file.metadata() or {})[HEADER_KEY])
-            if header["format"] > FORMAT:
-                raise LandscapeError(
-                    f"{path} has format {header['format']}, and this release reads {FORMAT}. "
-                    "Upgrade Inner Landscapes."
-                )
+            check_format(path, header["format"], FORMAT)
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if header["sha256"] != _digest(tensors):
             raise ValueError("the checksum does not match")
