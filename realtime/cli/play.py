@@ -27,7 +27,7 @@ def play(
     pieces: Annotated[
         list[str] | None,
         Argument(
-            metavar="PIECE...",
+            metavar="PIECE",
             help="Bundled pieces, presets or pictures. Several make the set list. "
             "With auto before them, the music's mood chooses.",
             show_default="joy",
