@@ -65,13 +65,13 @@ def compose(
     from . import works
 
     kind = kind_of(source, second)
-    _check_ending("--out", out, ENDINGS[kind], f" for {kind}")
+    options.check_ending("--out", out, ENDINGS[kind], f" for {kind}")
     given = {"--bars": bars, "--size": size, "--roll": roll}
     for option, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
         if value and option in NOT_FOR[kind]:
             raise LandscapeError(f"{option} is not for {kind}. Leave it out.")
     if roll:
-        _check_ending("--roll", roll, (".png",))
+        options.check_ending("--roll", roll, (".png",))
     check_range("The seed", seed, SEEDS)
     shape = options.parse_size(size)
     shape, length = shape and Run(shape).size, int(bars) if bars else None
@@ -90,10 +90,3 @@ def compose(
             check_writable(path, force=force)  # again: a long video can take hours
     written = " and ".join(map(str, outputs))
     say(f"Wrote {what} to {written} in {time.monotonic() - began:.1f} s.")
-
-
-def _check_ending(option: str, path: Path, endings: tuple[str, ...], reason: str = "") -> None:
-    if path.suffix.lower() not in endings:
-        raise LandscapeError(
-            f"{option} cannot be {path}{reason}. End it in {' or '.join(endings)}."
-        )

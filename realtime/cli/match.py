@@ -140,9 +140,7 @@ def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
 def _check_blend(out: Path, video: "Video | None", seconds: float) -> None:
     if video and seconds and out.suffix.lower() == ".mp4":
         raise LandscapeError("--duration is not for an .mp4, which lasts as the video does.")
-    endings = (".wav", ".mp4") if video else (".wav",)
-    if out.suffix.lower() not in endings:
-        raise LandscapeError(f"--out cannot be {out}. End it in {' or '.join(endings)}.")
+    options.check_ending("--out", out, (".wav", ".mp4") if video else (".wav",))
     if video and not seconds and (video.stated_seconds or 0) > LENGTHS[1]:
         raise LandscapeError(f"{video.path} is over an hour long. Give a shorter --duration.")
 

@@ -49,6 +49,13 @@ Model = Annotated[
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
 
 
+def check_ending(option: str, path: Path, endings: tuple[str, ...], reason: str = "") -> None:
+    if path.suffix.lower() not in endings:
+        raise LandscapeError(
+            f"{option} cannot be {path}{reason}. End it in {' or '.join(endings)}."
+        )
+
+
 def needed_model(model: Path | None) -> Path:
     if model is None:
         raise needs_model("Matching by mood", "--model MODEL")

@@ -82,7 +82,7 @@ def train_piece(
         raise LandscapeError(f"{preset} is not a preset's name. End it in .toml.")
     if printable(preset.name) != preset.name:
         raise LandscapeError(f"{preset} has a name that TOML cannot hold. Choose a plainer one.")
-    for path in _files_of(preset):
+    for path in files_of(preset):
         check_spares(path, picture, song)
         check_writable(path, force=force)
     image = open_picture(picture)
@@ -90,14 +90,14 @@ def train_piece(
     return _train_into(preset, picture.stem, image, studied, recipe, progress)
 
 
-def _files_of(preset: Path) -> tuple[Path, Path, Path]:
+def files_of(preset: Path) -> tuple[Path, Path, Path]:
     return preset, preset.with_suffix(".safetensors"), preset.with_suffix(".sheet.png")
 
 
 def _train_into(
     preset: Path, about: str, image: Image, studied: StudiedSong, recipe: Recipe, progress: Progress
 ) -> Trained:
-    outputs = _files_of(preset)
+    outputs = files_of(preset)
     checkpoint = train(image, studied, recipe, progress)
     sheet, psnr_db = contact_sheet(checkpoint, image, studied)
     text = preset_text(outputs[1].name, about, {"focus": recipe.focus})

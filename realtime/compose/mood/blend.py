@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 
 import numpy as np
-import soxr
 
 from ...arrays import Floats
 from ...audio.file import SoundFile
 from ...audio.mel import RATE
-from ...audio.resample import Tape
+from ...audio.resample import OneRate, Tape, to_stereo
 from ...progress import Progress
 from .. import synth
 from .songs import passages_of
@@ -28,16 +27,14 @@ def blend(
     first: Path, second: Path, seconds: float, seed: int, progress: Progress
 ) -> Iterator[Floats]:
     """Stereo blocks at the synthesiser's rate: `first`'s notes in `second`'s timbre."""
-    resampler = soxr.ResampleStream(RATE, synth.RATE, 1)
+    one_rate = OneRate(synth.RATE)
     passages = passages_of(SoundFile(second), STYLE_PASSAGES, STYLE_SECONDS)
     style = Style(np.concatenate(passages), seed)
-    for block in chain(_stretches(SoundFile(first), style, seconds, progress), [None]):
-        mono = resampler.resample_chunk(
-            np.zeros(0, np.float32) if block is None else block, block is None
-        )
-        over = np.maximum(np.abs(mono) - LOUDEST, 0)
-        mono -= np.sign(mono) * (over - (1 - LOUDEST) * np.tanh(over / (1 - LOUDEST)))
-        yield np.stack([mono, mono], 1)
+    # The last stretch runs past the end, so what the resampler holds back is not missed.
+    for mono in _stretches(SoundFile(first), style, seconds, progress):
+        stereo = one_rate(to_stereo(mono[:, None], ()), RATE)
+        over = np.maximum(np.abs(stereo) - LOUDEST, 0)
+        yield stereo - np.sign(stereo) * (over - (1 - LOUDEST) * np.tanh(over / (1 - LOUDEST)))
 
 
 def _stretches(
@@ -67,9 +64,8 @@ def _start_in(song: SoundFile, seconds: float) -> float:
         opening = Tape(song.mono(start)).read_to(round(min(seconds, STRETCH_SECONDS) * RATE))
         return float(np.square(opening).sum())
 
-    return float(
-        max(np.linspace(0, max((song.stated_seconds or 0) - seconds, 0), STARTS), key=power)
-    )
+    spare = max((song.stated_seconds or 0) - seconds, 0)
+    return float(max(np.linspace(0, spare, STARTS), key=power)) if spare else 0.0
 
 
 def _round_and_round(song: SoundFile, start_seconds: float) -> Iterator[Floats]:

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from ...control.pieces import is_preset
+from ...control.pieces import files_of, is_preset
 from ...errors import LandscapeError, describe
 from ...files import check_spares
 from ...network.picture import is_picture
@@ -17,7 +17,6 @@ MOST_FILES = 10_000
 LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot
 COVERS = r"(albumart.*|(cover|folder|front|back|booklet|cd|disc)[ _-]?\d*)\.(jpe?g|png|webp)"
 PAPERS = r".*\.(cue|html?|json|log|lrc|m3u8?|md|nfo|pdf|pls|srt|txt|url|xml|xmp)"
-BESIDE_A_PRESET = (".safetensors", ".sheet.png")  # which `train` writes
 LAYOUT = "Give it a folder for each mood, with pictures and songs in each."
 
 Warn = Callable[[str], None]
@@ -39,7 +38,7 @@ def files_in(folder: Path, warn: Warn) -> list[Path]:
         raise LandscapeError(f"There is no folder {folder}. Check the path.")
     if len(files := list(islice(_walk(folder, set(), warn), MOST_FILES + 1))) > MOST_FILES:
         raise LandscapeError(f"{folder} holds over {MOST_FILES:,} files. Name a part of it.")
-    beside = {p.with_suffix(end) for p in filter(is_preset, files) for end in BESIDE_A_PRESET}
+    beside = {path for preset in filter(is_preset, files) for path in files_of(preset)[1:]}
     return _less(sorted(set(files) - beside), PAPERS, "neither a picture nor a song", warn)
 
 

@@ -11,10 +11,8 @@ from ..video import Video
 from .model import Model
 from .seeing import Eye
 
-FRAMES, USUAL_SECONDS = (
-    12,
-    60,
-)  # of a video: how many are looked at, and its length if none is stated
+FRAMES = 12  # of a video, that are looked at
+USUAL_SECONDS = 60  # for one that states no length
 TEMPERATURE = 0.25  # of the scores' deviation, so that an unsure model still draws from its best
 
 

@@ -70,7 +70,7 @@ class Morph:
             details = torch.stack([1 - shares, shares], 1) ** 2
             between = self._pictures.decode(slerp(codes, shares))
             between -= torch.einsum("fe,ecyx->fcyx", details, hazes)
-            # Bytes are enlarged ten times as fast as floats, but cannot be negative.
+            # Bytes are enlarged much faster than floats, but cannot be negative.
             rgba = pad(255 * between + LIFT, (0, 0, 0, 0, 0, 1), value=255).round().clamp(0, 255)
             small = rgba.to(torch.uint8, memory_format=torch.channels_last)
             large = interpolate(small, size[::-1], mode="bilinear", antialias=True)

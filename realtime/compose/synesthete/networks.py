@@ -24,10 +24,10 @@ class Synesthete(nn.Module):
         self.conductor, self.translators = Conductor(), Translators()
 
     @classmethod
-    def trained(cls, folder: Path = WEIGHTS) -> "Synesthete":
+    def trained(cls) -> "Synesthete":
         synesthete = cls()
         for name, network in synesthete.named_children():
-            network.load_state_dict(safetensors.torch.load_file(folder / f"{name}.safetensors"))
+            network.load_state_dict(safetensors.torch.load_file(WEIGHTS / f"{name}.safetensors"))
         return synesthete.eval().requires_grad_(False)
 
     def hear(self, pictures: Tensor) -> Tensor:

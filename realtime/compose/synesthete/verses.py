@@ -33,10 +33,10 @@ class Verses:
 
     def __init__(self, networks: Synesthete, image: Image.Image, seed: int) -> None:
         self._networks, self._seed = networks, seed
-        self._code = networks.hear(tile_of(image)[None])[0]
+        code = networks.hear(tile_of(image)[None])[0]
         self._image = image.resize(size_for(AREA, 1), Image.Resampling.BICUBIC)
-        self.key, self.height = Key.of(self._code), float(height_in(self._code))
-        self.theme = networks.sing(self._code[None])[0]
+        self.key, self.height = Key.of(code), float(height_in(code))
+        self.theme = networks.sing(code[None])[0]
 
     def verse(self, number: int) -> tuple[Tensor, Key]:
         """Verse 0 opens with the theme. Each later one dwells on a part of the picture."""
