@@ -98,13 +98,13 @@ def _loud_fps(run: Run, log: Log) -> float:
         for frame in range(first + WARMING_FRAMES + TIMED_FRAMES):
             samples = tape.read_to(run.samples_by(frame + 1))
             if frame == first + WARMING_FRAMES:
-                began = time.monotonic()
+                began = time.perf_counter()
             if frame < first:
                 engine.listen(samples, piece.settings)
             else:
                 engine.step(samples, piece.settings)
                 show(engine.canvas)
-        return TIMED_FRAMES / (time.monotonic() - began)
+        return TIMED_FRAMES / (time.perf_counter() - began)
 
 
 @contextmanager

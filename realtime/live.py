@@ -90,7 +90,7 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
     pace, music_seconds, is_last = Pace(float(run.fps)), 0.0, False
     with suppress(KeyboardInterrupt):
         while not is_last:
-            began = time.monotonic()
+            began = time.perf_counter()
             _take_requests(stage)
             is_last = not window.is_open or (seconds is not None and pace.seconds >= seconds)
             cue = governor.limit(desk.cue())
@@ -105,7 +105,7 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
             music_seconds += 0 if music.resting else len(sound.mono) / RATE
             figures = pace.recent_fps, pace.late_frames, recorder.seconds
             stage.watch(Status(cue, music, sound.peak, engine.zoom + 1, *figures))
-            governor.note(cue, music, time.monotonic() - began - window.swap_seconds)
+            governor.note(cue, music, time.perf_counter() - began - window.swap_seconds)
             pace.wait()
     gc.unfreeze()
     return Played(pace, governor.shed_frames, music_seconds)

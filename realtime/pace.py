@@ -12,7 +12,7 @@ RECENT_FRAMES = 60
 class Pace:
     def __init__(self, fps: float) -> None:
         self._period = 1 / fps
-        self._began = self._due = time.monotonic()
+        self._began = self._due = time.perf_counter()
         self._shown_at = deque([self._began], RECENT_FRAMES)
         self.work = 1.0  # how many frames' painting the next one should do
         self.frames = 0
@@ -26,7 +26,7 @@ class Pace:
 
     def wait(self) -> None:
         """Count a frame that has just been shown, and sleep until the next is due."""
-        now = time.monotonic()
+        now = time.perf_counter()
         self._due += self._period
         self.frames += 1
         self.late_frames += now > self._due
@@ -38,4 +38,4 @@ class Pace:
             self.work += min(now - self._due, room) / self._period
             self._due = now
         time.sleep(max(self._due - now, 0))
-        self.seconds = time.monotonic() - self._began
+        self.seconds = time.perf_counter() - self._began

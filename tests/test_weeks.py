@@ -33,7 +33,7 @@ def test_day_30_moves_as_day_1_does(gl, joy, demo):
 def test_eight_hours_of_sleep_bring_no_burst_of_frames_or_of_sound(gl, joy, monkeypatch):
     class Clock:
         now = 30.0 * DAY
-        monotonic = classmethod(lambda cls: cls.now)
+        perf_counter = classmethod(lambda cls: cls.now)
 
         @classmethod
         def sleep(cls, seconds):

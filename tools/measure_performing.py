@@ -51,7 +51,7 @@ def stress(stage: Stage, song: str, *options: str) -> None:
         osc, process, megabytes = play.osc(), psutil.Process(play.process.pid), []
         stage.xdotool("windowfocus", "--sync")
         time.sleep(2)
-        began = time.monotonic()
+        began = time.perf_counter()
         for tick in range(5000):
             second, hundredth = divmod(tick, 100)
             if hundredth == 0:
@@ -64,7 +64,7 @@ def stress(stage: Stage, song: str, *options: str) -> None:
             for name in ("burst", "wander", "curl", "relief", "broken_colour"):
                 osc.send_message(f"/set/{name}", 1 + 0.5 * np.sin(tick / 90).item())
                 osc.send_message("/set/dimmer", 9 if hundredth == 7 else 1.0)
-            time.sleep(max(began + (tick + 1) / 100 - time.monotonic(), 0))
+            time.sleep(max(began + (tick + 1) / 100 - time.perf_counter(), 0))
         time.sleep(1)
         stage.press("q")
         play.finish()
@@ -82,12 +82,12 @@ def drop(stage: Stage, song: str, picture: str, *options: str) -> None:
         time.sleep(4)
         box = stage.painted_box()
         stage.drop(Path(picture))
-        began, shown = time.monotonic(), [np.zeros_like(wanted) + np.arange(len(wanted)) % 2]
-        while np.corrcoef(shown[-1], wanted)[0, 1] < 0.85 and time.monotonic() < began + 300:
+        began, shown = time.perf_counter(), [np.zeros_like(wanted) + np.arange(len(wanted)) % 2]
+        while np.corrcoef(shown[-1], wanted)[0, 1] < 0.85 and time.perf_counter() < began + 300:
             time.sleep(1)
             shown.append(thumbnail(Image.fromarray(stage.screen()).crop(box)))
         least = np.abs(np.diff(shown[1:], axis=0)).mean(axis=1).min()
-        print(f"On screen after {time.monotonic() - began:.0f} s. Least motion: {least:.1f}")
+        print(f"On screen after {time.perf_counter() - began:.0f} s. Least motion: {least:.1f}")
         stage.press("q")
         play.finish()
 
@@ -121,10 +121,10 @@ def auto(stage: Stage, model: str, *songs: str) -> None:
     print("Songs end at", np.cumsum([len(sound) / 48_000 for sound in sounds]).round())
     with stage.playing("play", "auto", "--model", model, "-i", "set.wav") as play:
         play.said("Painting")
-        began, told = time.monotonic(), 0
+        began, told = time.perf_counter(), 0
         while play.process.poll() is None:
             for line in [line for line in play.output if line.startswith("Now painting")][told:]:
-                print(f"{time.monotonic() - began:.0f} s: {line}", end="")
+                print(f"{time.perf_counter() - began:.0f} s: {line}", end="")
                 told += 1
             time.sleep(0.5)
         play.finish()
@@ -137,11 +137,11 @@ def crash(stage: Stage) -> None:
         video = Path(f"{kill.__name__}.mp4")
         with performing(stage, "clicks.wav", "--record", video, *QUIET_BETWEEN_CLICKS) as play:
             play.said("Recording")
-            began = time.monotonic()
+            began = time.perf_counter()
             time.sleep(14.7)
             children = psutil.Process(play.process.pid).children(recursive=True)
             kill(play.process.pid, signal.SIGKILL)
-            seconds = time.monotonic() - began
+            seconds = time.perf_counter() - began
             _, left = psutil.wait_procs(children, 3)
         alive = [child for child in left if child.status() != psutil.STATUS_ZOMBIE]
         print(f"{kill.__name__} at {seconds:.1f} s; {len(alive)} of {len(children)} children left")

@@ -47,18 +47,18 @@ def watch() -> None:
     def reading(self: Microphone) -> Sound:
         nonlocal heard_at
         if (sound := read(self)).peak:
-            if time.monotonic() - heard_at > GAP_SECONDS:
-                print(f"probe heard {time.monotonic()}\n", end="", flush=True)
-            heard_at = time.monotonic()
-        elif heard_at and time.monotonic() - heard_at > GAP_SECONDS:
+            if time.perf_counter() - heard_at > GAP_SECONDS:
+                print(f"probe heard {time.perf_counter()}\n", end="", flush=True)
+            heard_at = time.perf_counter()
+        elif heard_at and time.perf_counter() - heard_at > GAP_SECONDS:
             heard_at = 0.0
-            print(f"probe unheard {time.monotonic()}\n", end="", flush=True)
+            print(f"probe unheard {time.perf_counter()}\n", end="", flush=True)
         return sound
 
     def showing(self: Window, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
         nonlocal frames, shown_at
         show(self, canvas, brightness, flip)
-        frames, before, shown_at = frames + 1, shown_at, time.monotonic()
+        frames, before, shown_at = frames + 1, shown_at, time.perf_counter()
         if frames > 2 and shown_at - before > LONG_FRAME_SECONDS:
             print(f"probe pause {shown_at - before}\n", end="", flush=True)
         if frames % COUNT_FRAMES == COUNT_FRAMES // 5:

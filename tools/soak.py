@@ -68,7 +68,7 @@ class Soak:
         fail()
         time.sleep(away)
         eventually(lambda: self._status()["piece"] not in BEFORE_SILENCE)
-        began = time.monotonic()
+        began = time.perf_counter()
         mend()
         self._note("speakers", _first_sound(self.stage.rig) - began)
 
@@ -77,7 +77,7 @@ class Soak:
     ) -> None:
         fail()
         time.sleep(away)
-        began = time.monotonic()
+        began = time.perf_counter()
         mend()
         with running("paplay", "--latency-msec=50", DEMO_TRACK, env=self.interface.env):
             eventually(lambda: self.probed("heard")[-1] > began)
@@ -88,10 +88,10 @@ class Soak:
     def fail_projector(self, away: float) -> None:
         self.stage.switch_projector(on=False)
         time.sleep(away)
-        began, moves = time.monotonic(), self.times_said("has moved to monitor")
+        began, moves = time.perf_counter(), self.times_said("has moved to monitor")
         self.stage.switch_projector(on=True)
         eventually(lambda: self.times_said("has moved to monitor") > moves)
-        self._note("projector", time.monotonic() - began)
+        self._note("projector", time.perf_counter() - began)
 
     def probed(self, what: str) -> list[float]:
         found = re.findall(rf"probe {what} ([\d.]+)", "".join(self.playing.output))
@@ -113,10 +113,10 @@ def _first_sound(rig: Rig) -> float:
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL  # it complains when the pipe is closed
     with subprocess.Popen(line, env=rig.env, stdout=pipe, stderr=quiet) as recorder:
         assert recorder.stdout is not None
-        asked_at = silent_at = time.monotonic()
-        while time.monotonic() - silent_at < SUSTAINED_SECONDS and silent_at - asked_at < 30:
+        asked_at = silent_at = time.perf_counter()
+        while time.perf_counter() - silent_at < SUSTAINED_SECONDS and silent_at - asked_at < 30:
             if not np.frombuffer(recorder.stdout.read(640), np.float32).any():
-                silent_at = time.monotonic()
+                silent_at = time.perf_counter()
         recorder.terminate()
     return silent_at
 
@@ -178,7 +178,7 @@ def inject(soak: Soak, until: float) -> None:
     ]
     for number in count():
         lap, fault = divmod(number, len(faults))
-        if lap and time.monotonic() > until:
+        if lap and time.perf_counter() > until:
             return
         faults[fault](OUTAGES[lap % len(OUTAGES)])
 
@@ -239,7 +239,7 @@ def main() -> None:
     seconds = options.minutes * 60
     warming, resting = min(seconds / 6, 240), LAP_SECONDS * (3 if seconds > 600 else 1)
     with open_soak(tuple(options.projector)) as soak:
-        began = time.monotonic()
+        began = time.perf_counter()
         time.sleep(warming)
         first = at_ease(soak, resting)
         inject(soak, began + seconds - resting)

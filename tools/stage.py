@@ -49,9 +49,9 @@ def running(*line: object, **options: Any) -> Iterator["subprocess.Popen[str]"]:
 
 
 def eventually(condition: Callable[[], Any], patience: float = PATIENCE_SECONDS) -> Any:
-    deadline = time.monotonic() + patience
+    deadline = time.perf_counter() + patience
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        if time.perf_counter() > deadline:
             raise TimeoutError
         time.sleep(0.1)
     return result

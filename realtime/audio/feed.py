@@ -21,7 +21,7 @@ class Feed:
         self._song = source if is_song else None
         self._last_song = self._song
         self._held = Sound.silence(0, source.rate)
-        self._read_at = time.monotonic()
+        self._read_at = time.perf_counter()
         self._owed_seconds = self._waited_seconds = 0.0
         self._swapping = threading.Lock()
 
@@ -37,7 +37,7 @@ class Feed:
     def start(self) -> None:
         for source in self._sources():
             source.start()
-        self._read_at = time.monotonic()
+        self._read_at = time.perf_counter()
 
     def stop_song(self) -> None:
         """Free the speakers. It may wait for them, so call it off the painting thread."""
@@ -52,7 +52,7 @@ class Feed:
 
     def read(self, delay_seconds: float = 0) -> Sound | None:
         """The sound since the last call, as it was `delay_seconds` ago; or None at the end."""
-        now = time.monotonic()
+        now = time.perf_counter()
         elapsed, self._read_at = now - self._read_at, now
         sound = self._microphone.read() if self._microphone else None
         if song := self._song:

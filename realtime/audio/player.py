@@ -47,14 +47,14 @@ class Player:
         return self._held_to - self._held.seconds
 
     def start(self) -> None:
-        self._began_at = time.monotonic()
+        self._began_at = time.perf_counter()
         self._feeder.start()
 
     def read(self) -> Sound | None:
         """What has been heard since the last call, or None once it is all over."""
         if not (self._feeder.is_alive() or self._fed or self._held.seconds):
             return None
-        due, parts = time.monotonic() - self._began_at, [self._held]
+        due, parts = time.perf_counter() - self._began_at, [self._held]
         while self._fed and self._held_to < due:
             part, self._held_to = self._fed.popleft()
             parts.append(part)
@@ -73,7 +73,7 @@ class Player:
         fed_samples = 0
         for part in self._ahead:
             starts = fed_samples / self.rate
-            while (ahead := self._began_at + starts - time.monotonic()) > LEAD_SECONDS:
+            while (ahead := self._began_at + starts - time.perf_counter()) > LEAD_SECONDS:
                 if self._is_closed:
                     return
                 self._wait(min(ahead - LEAD_SECONDS, PART_SECONDS))

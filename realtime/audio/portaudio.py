@@ -94,7 +94,7 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
         fuse.seconds_left, patience = patience, max(patience - 0.1, STALL_SECONDS)
         stream.write(frames)
         queued_seconds = stream.latency - stream.write_available / stream.samplerate
-        pipe.send(time.monotonic() + queued_seconds - end_seconds)
+        pipe.send(time.perf_counter() + queued_seconds - end_seconds)
 
 
 class _Fuse:

@@ -56,7 +56,7 @@ def compose(
     force: options.Force = False,
 ) -> None:
     """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
-    began, outputs = time.monotonic(), [path for path in (out, roll) if path]
+    began, outputs = time.perf_counter(), [path for path in (out, roll) if path]
     for path in outputs:
         check_spares(path, source, second or source)
         check_writable(path, force=force)
@@ -89,4 +89,4 @@ def compose(
         for path in outputs:
             check_writable(path, force=force)  # again: a long video can take hours
     written = " and ".join(map(str, outputs))
-    say(f"Wrote {what} to {written} in {time.monotonic() - began:.1f} s.")
+    say(f"Wrote {what} to {written} in {time.perf_counter() - began:.1f} s.")

@@ -108,7 +108,7 @@ def _check_enough(count: int, songs: Path, out: Path | None) -> None:
 
 
 def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
-    began = time.monotonic()
+    began = time.perf_counter()
     check_writable(out, force=force)
     from ..compose.mood.library import shelves_in
 
@@ -134,7 +134,7 @@ def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
         else "A held-out picture picks the song of its mood from four "
         f"in about {learned.recognition:.0%} of trials. Chance is 25%."
     )
-    say(f"Wrote {out} in {time.monotonic() - began:.0f} s.")
+    say(f"Wrote {out} in {time.perf_counter() - began:.0f} s.")
 
 
 def _check_blend(out: Path, video: "Video | None", seconds: float) -> None:
@@ -157,7 +157,7 @@ def _blend(
     from ..compose.mood.ranking import two_of
     from ..compose.writing import write_sound, write_video
 
-    began, (first, second) = time.monotonic(), two_of(scores, seed)
+    began, (first, second) = time.perf_counter(), two_of(scores, seed)
     seconds = seconds or (video.seconds if video else USUAL_SECONDS)
     warn(f"Blending the notes of {first.name} with the timbre of {second.name}.")
     with _bar("Blending") as progress, replacing(out) as unfinished:
@@ -167,4 +167,4 @@ def _blend(
         else:
             write_sound(unfinished, blocks, seconds)
         check_writable(out, force=force)  # again, after minutes
-    warn(f"Wrote {seconds:.1f} s to {out} in {time.monotonic() - began:.0f} s.")
+    warn(f"Wrote {seconds:.1f} s to {out} in {time.perf_counter() - began:.0f} s.")

@@ -52,7 +52,7 @@ class Panel:
         self._status = status
         self._peak, self._onset = max(self._peak, status.peak), max(self._onset, status.music.onset)
         if status.peak >= CLIP_PEAK:
-            self._clipped_at = time.monotonic()
+            self._clipped_at = time.perf_counter()
 
     def start(self) -> None:
         self._printer.start()
@@ -72,7 +72,7 @@ class Panel:
                 live = Live(console=console, auto_refresh=False, redirect_stderr=redirect)
                 live.transient = True
                 stack.enter_context(live)
-            logged_at, was_helping, is_last = time.monotonic(), False, False
+            logged_at, was_helping, is_last = time.perf_counter(), False, False
             while not is_last:
                 is_last = self._closing.wait(REFRESH_SECONDS)
                 while self._lines:
@@ -87,8 +87,8 @@ class Panel:
                     for line in self._help():
                         say(line)
                 was_helping = self.wants_help()
-                if time.monotonic() - logged_at > self._log_seconds:
-                    logged_at = time.monotonic()
+                if time.perf_counter() - logged_at > self._log_seconds:
+                    logged_at = time.perf_counter()
                     say(self._logged(self._status))
 
     def _drawn(self, status: "Status", is_ascii: bool) -> Text:
@@ -140,7 +140,7 @@ class Panel:
         return 20 * math.log10(max(peak, 1e-6))
 
     def _is_clipping(self, within_seconds: float = CLIP_HOLD_SECONDS) -> bool:
-        return time.monotonic() - self._clipped_at < within_seconds
+        return time.perf_counter() - self._clipped_at < within_seconds
 
 
 def _piece(status: "Status") -> str:

@@ -41,7 +41,7 @@ def render(
     force: options.Force = False,
 ) -> None:
     """Paint a sound file into a video, with no window."""
-    began = time.monotonic()
+    began = time.perf_counter()
     run = options.parse_run(size, fps, seed)
     span = options.parse_span(start, end)
     listened_to = options.parse_channels(channels)
@@ -85,4 +85,4 @@ def render(
             force=force,
             progress=progress,
         )
-    say_written(count, (video, frames), time.monotonic() - began)
+    say_written(count, (video, frames), time.perf_counter() - began)

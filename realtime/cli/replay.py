@@ -23,7 +23,7 @@ def replay(
     force: options.Force = False,
 ) -> None:
     """Paint a recorded performance again, at any size, with no frame dropped."""
-    began = time.monotonic()
+    began = time.perf_counter()
     sides, span = options.parse_size(size), options.parse_span(start, end)
     from .. import replayer
 
@@ -40,4 +40,4 @@ def replay(
             progress=progress,
             warn=warn,
         )
-    say_written(count, (video, frames), time.monotonic() - began)
+    say_written(count, (video, frames), time.perf_counter() - began)

@@ -36,7 +36,7 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Learn a picture and a song: write a preset, a checkpoint and a contact sheet."""
-    began = time.monotonic()
+    began = time.perf_counter()
     from ..audio.file import DEMO_TRACK
     from ..control.pieces import train_piece
     from ..network.training import Recipe
@@ -54,5 +54,5 @@ def train(
         trained = train_piece(
             picture, preset, song=song or DEMO_TRACK, recipe=chosen, force=force, progress=progress
         )
-    say(f"Learned {picture.name} to {trained.psnr_db:.1f} dB in {time.monotonic() - began:.0f} s.")
+    say(f"Learned {picture.name} to {trained.psnr_db:.1f} dB in {time.perf_counter() - began:.0f} s.")
     say(f"Wrote {trained.preset}, {trained.checkpoint} and {trained.sheet}.")

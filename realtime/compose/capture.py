@@ -41,9 +41,9 @@ def _played(path: Path) -> Iterator[av.VideoFrame]:
     """A file, at its own pace, round and round."""
     while True:
         with Video(path).stream() as stream:
-            began = time.monotonic()
+            began = time.perf_counter()
             for start, _, frame in timed_frames(stream):
-                time.sleep(max(began + start - time.monotonic(), 0))
+                time.sleep(max(began + start - time.perf_counter(), 0))
                 yield frame
 
 

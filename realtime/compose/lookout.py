@@ -68,8 +68,8 @@ class Lookout:
 
     def _detect(self) -> None:
         due = 0.0
-        while not self._closing.wait(max(due - time.monotonic(), 0)):
-            now, self._unanswered = time.monotonic(), 0
+        while not self._closing.wait(max(due - time.perf_counter(), 0)):
+            now, self._unanswered = time.perf_counter(), 0
             if (pixels := self._pixels) is None:
                 self._seen, due = [], now + GLANCE_SECONDS / 4
                 continue
@@ -78,7 +78,7 @@ class Lookout:
             except LandscapeError as error:
                 if not (self._fault or self._closing.is_set()):
                     self._log.warn(f"{error} The music rests.")
-                self._seen, self._fault, due = [], str(error), time.monotonic() + RETRY_SECONDS
+                self._seen, self._fault, due = [], str(error), time.perf_counter() + RETRY_SECONDS
             else:
                 lately = [seen for seen in self._seen if seen[0] > now - PHRASE_SECONDS]
                 self._seen, due = [*lately, (now, boxes)], now + BAR_SECONDS

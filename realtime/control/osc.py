@@ -59,8 +59,8 @@ class Osc:
         return f"OSC: {self._obeyed} obeyed, {self._ignored} ignored"
 
     def poll(self, obey: Obey) -> None:
-        deadline = time.monotonic() + FRAME_SECONDS
-        while time.monotonic() < deadline and (message := next(self._messages)) is not None:
+        deadline = time.perf_counter() + FRAME_SECONDS
+        while time.perf_counter() < deadline and (message := next(self._messages)) is not None:
             try:
                 obey(*_command(message))
                 self._obeyed += 1

@@ -123,9 +123,9 @@ class Window:
             canvas.texture.use(Unit.CANVAS)
             self._show.draw(canvas=Unit.CANVAS, brightness=brightness, view=FLIPS[flip])
             self.gl.finish()  # so that drawing is not taken for waiting
-            drawn_at = time.monotonic()
+            drawn_at = time.perf_counter()
             glfw.swap_buffers(self._handle)
-            self.swap_seconds = time.monotonic() - drawn_at
+            self.swap_seconds = time.perf_counter() - drawn_at
 
     def set_fullscreen(self, wanted: bool) -> None:
         self.fullscreen = wanted

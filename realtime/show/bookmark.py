@@ -74,7 +74,7 @@ class Bookmark:
 
     def keep(self, engine: Engine, place: Place) -> None:
         """Call it each frame. Now and then it saves, on a thread."""
-        now = time.monotonic()
+        now = time.perf_counter()
         self._due = self._due or now + FIRST_SECONDS
         if now > self._due and not (self._saver and self._saver.is_alive()):
             self._due = now + EVERY_SECONDS

@@ -65,8 +65,8 @@ class Heartbeat:
             if state != written["state"]:
                 self._journal.note("INFO", f"The state is {state}.")
                 self._systemd.tell(f"STATUS={state}")
-            if news != written or time.monotonic() - written_at > WRITE_SECONDS:
-                written, written_at = dict(news), time.monotonic()
+            if news != written or time.perf_counter() - written_at > WRITE_SECONDS:
+                written, written_at = dict(news), time.perf_counter()
                 self._write(written)
             self._journal.flush()
 

@@ -15,7 +15,7 @@ class Systemd:
 
     def feed(self) -> None:
         """Call it from the painting thread, so that the watchdog bites when that stops."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if self._fed_at is None:
             self.tell("READY=1")
         if self._fed_at is None or now - self._fed_at > WATCHDOG_SECONDS:

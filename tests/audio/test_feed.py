@@ -32,7 +32,7 @@ class Interface:
 def advance(monkeypatch):
     """Runs frames by a made-up clock, during which `sources` deliver. Gives what was read."""
     now = [0.0]
-    monkeypatch.setattr(feed_module, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
+    monkeypatch.setattr(feed_module, "time", type("Clock", (), {"perf_counter": lambda: now[0]}))
 
     def run(feed, seconds, *sources, delay=0, frame=0.02):
         sounds = []

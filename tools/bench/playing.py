@@ -115,7 +115,7 @@ def _clicking() -> Iterator[list[float]]:
         within, blocks = blocks % (CLICK_BLOCKS + GAP_BLOCKS), blocks + 1
         block[:] = noise.normal(0, 0.2, block.shape) if within < CLICK_BLOCKS else 0
         if within == 0:
-            clicks.append(time.monotonic())
+            clicks.append(time.perf_counter())
 
     with sounddevice.OutputStream(RATE, BLOCK, channels=1, latency="low", callback=fill):
         yield clicks

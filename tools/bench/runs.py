@@ -42,14 +42,14 @@ def run(*arguments: object, watch: str | None = None, env: Mapping[str, str] | N
     by = ["-P", STOPWATCH, watch, NOTED] if watch else ["-m", "inner_landscapes"]
     line, most = [str(word) for word in (sys.executable, *by, *arguments)], 0
     with TemporaryFile("w+") as output:
-        began = time.monotonic()
+        began = time.perf_counter()
         with subprocess.Popen(line, stdout=output, stderr=output, env=env) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
                     most = max(most, sum(p.memory_info().rss for p in family_of(process.pid)))
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(SAMPLE_SECONDS)
-        seconds = time.monotonic() - began
+        seconds = time.perf_counter() - began
         output.seek(0)
         said = output.read()
     if process.returncode:

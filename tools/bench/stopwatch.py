@@ -30,7 +30,7 @@ def note_swaps(before: Callable[[], object] = lambda: None) -> None:
     def swapping(window: Any) -> None:
         before()
         swap(window)
-        noted["swaps"].append(time.monotonic())
+        noted["swaps"].append(time.perf_counter())
 
     glfw.swap_buffers = swapping
 

@@ -30,7 +30,7 @@ def fit(
     network.train()
     for first in range(done, steps, ROUND):
         torch.manual_seed(first)
-        began, done = time.monotonic(), min(first + ROUND, steps)
+        began, done = time.perf_counter(), min(first + ROUND, steps)
         for step in range(first, done):
             share = min((step + 1) / WARMING, (1 + math.cos(math.pi * step / steps)) / 2)
             optimiser.param_groups[0]["lr"] = rate * share
@@ -43,6 +43,6 @@ def fit(
             states = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
             torch.save(states | {"done": done}, unfinished)
         told = ", ".join(f"{name} {loss.item():.3f}" for name, loss in parts.items())
-        seconds = time.monotonic() - began
+        seconds = time.perf_counter() - began
         print(f"{saved.stem}, step {done} of {steps} ({seconds:.0f} s): {told}", flush=True)
     network.eval().requires_grad_(False)
