@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .control.pieces import load_piece, train_piece
+    from .control.new_piece import train_piece
+    from .control.pieces import load_piece
     from .errors import LandscapeError
     from .network.training import Recipe
     from .offline import render
@@ -36,7 +37,7 @@ _HOMES = {
     "load_piece": ".control.pieces",
     "render": ".offline",
     "replay": ".replayer",
-    "train_piece": ".control.pieces",
+    "train_piece": ".control.new_piece",
 }
 
 

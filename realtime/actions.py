@@ -1,6 +1,7 @@
 """Each action, once. With the settings, this is all that keys, OSC and MIDI can ask for."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,7 +39,7 @@ ACTIONS = {
     "quit": Action("button", ("Escape", "Q"), "Finish any recording, and quit."),
 }
 
-ON, OFF = (1, "1", "on", "true"), (0, "0", "off", "false")
+WORDS = {"on": True, "true": True, "off": False, "false": False, "bang": None}
 
 
 def check_name(name: str) -> None:
@@ -51,12 +52,16 @@ def check_name(name: str) -> None:
 
 
 def state_of(name: str, value: object) -> bool | None:
-    """On or off, or None for a plain press, which turns a switch over."""
-    if value is None:
-        return None
-    if value in (*ON, *OFF):
-        return value in ON
-    raise LandscapeError(f"{name} cannot be {value!r}. It takes 0, 1 or nothing.")
+    """On or off, or None for a plain press, which turns a switch over.
+
+    A pad sends how hard it was hit, so any number over 0 is on.
+    """
+    if value is None or (word := str(value).strip().lower()) in WORDS:
+        return None if value is None else WORDS[word]
+    with suppress(ValueError):
+        if (number := float(word)) >= 0:
+            return number > 0
+    raise LandscapeError(f"{name} cannot be {value!r}. It takes 0, a number over 0, or nothing.")
 
 
 def for_key(key: str) -> tuple[str, object] | None:

@@ -73,6 +73,8 @@ def _deaf_to_signals() -> Iterator[None]:
 
 def _run(job: str, pipe: Connection, priority: Priority, arguments: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which has no mask
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     if priority is not Priority.URGENT:
         with suppress(psutil.AccessDenied):  # it is lower already
             psutil.Process().nice(LOW_PRIORITY if priority is Priority.LOW else LOWEST_PRIORITY)

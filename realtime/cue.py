@@ -6,6 +6,7 @@ from .arrays import Floats
 from .audio.listener import Music
 from .audio.mel import RATE
 from .engine import Engine
+from .output.finish import Light
 from .piece import Piece
 from .settings import Settings
 
@@ -22,8 +23,8 @@ class Cue:
     shed: float = 0.0  # the share of the paint that is left out, for want of time
 
     @property
-    def brightness(self) -> float:
-        return 0.0 if self.blackout else self.piece.settings.dimmer
+    def light(self) -> Light:
+        return Light.of(self.piece.settings, self.blackout)
 
     @property
     def settings(self) -> Settings:

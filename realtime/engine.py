@@ -10,6 +10,7 @@ from .network.colours import colours_at
 from .paint.brush import Brush
 from .paint.canvas import Canvas, Field
 from .paint.classic import Classic
+from .paint.margins import Margins
 from .paint.scene import Guides, Scene
 from .piece import Run
 from .settings import Settings
@@ -41,6 +42,7 @@ class Engine(Stateful):
         self.canvas = Canvas(gl, run.size)
         self.brush = Brush(gl, self._guides)
         self.classic = Classic(gl)
+        self._margins = Margins(gl)
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
         self.change_left = 0.0
@@ -101,7 +103,11 @@ class Engine(Stateful):
         scene = Scene(music, settings, seconds, field, view, self.zoom, random, self.change_left)
         style = self.brush if settings.style == "brush" else self.classic
         self._guides.use()
-        self.canvas.use(field)
+        if self.change_left:
+            self._margins.spread(self.canvas, scene)
+        else:
+            self.canvas.clear_around(field)
+        self.canvas.use(field.viewport)
 
         places = style.walk(scene)
         colours = colours_at(self.checkpoint.network, network_view.to_picture(places), music.mel)

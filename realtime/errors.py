@@ -3,6 +3,9 @@
 import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from fractions import Fraction
+from numbers import Real
+from typing import cast
 
 
 class LandscapeError(Exception):
@@ -43,6 +46,16 @@ def check_format(stored: object, found: int, newest: int) -> None:
         )
 
 
-def check_range(what: str, value: float, limits: tuple[float, float]) -> None:
-    if not limits[0] <= value <= limits[1]:
-        raise LandscapeError(f"{what} cannot be {value}. It takes {limits[0]} to {limits[1]}.")
+def check_range(what: str, value: object, limits: tuple[float, float]) -> None:
+    if not (isinstance(value, Real) and limits[0] <= cast(float, value) <= limits[1]):
+        shown = float(value) if isinstance(value, Fraction) else value
+        shown = repr(value) if isinstance(value, str) else shown
+        raise LandscapeError(f"{what} cannot be {shown}. It takes {limits[0]} to {limits[1]}.")
+
+
+def whole_number(what: str, value: float, limits: tuple[int, int]) -> int:
+    """Sound libraries give a rate as 44100.0."""
+    check_range(what, value, limits)
+    if value != int(value):
+        raise LandscapeError(f"{what} cannot be {value}. It takes a whole number.")
+    return int(value)

@@ -98,7 +98,7 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
                 break
             recorder.before_frame(engine, cue)
             music = cue.perform(engine, sound.mono, pace.work)
-            window.show(engine.canvas, cue.brightness, cue.piece.settings.flip)
+            window.show(engine.canvas, cue.light, cue.piece.settings.flip)
             recorder.after_frame(engine, cue, sound, pace.work)
 
             desk.zoom_level = round(engine.zoom) + 1
@@ -108,6 +108,7 @@ def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Playe
             governor.note(cue, music, time.perf_counter() - began - window.swap_seconds)
             pace.wait()
     gc.unfreeze()
+    snapshots.close()
     return Played(pace, governor.shed_frames, music_seconds)
 
 
@@ -116,7 +117,7 @@ def warm_engine(window: Window, cue: Cue, run: Run) -> Engine:
     # Drivers compile a shader at its first use, which the music should not wait through.
     blank = engine.save()
     engine.change(engine.checkpoint)
-    engine.step(np.zeros(0), Settings(style="classic"))
+    engine.step(np.zeros(0), Settings(style="classic", framing="fit"))
     engine.step(np.zeros(0), Settings(), work=2 * float(run.fps))  # as far as the opening's wash
     engine.restore(blank)
     window.show(engine.canvas)

@@ -1,27 +1,29 @@
 """The driver that paints a file by the frame counter, as fast as it can, and drops nothing."""
 
 import math
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from .audio.file import DEMO_TRACK, SoundFile
+from .audio.file import DEMO_TRACK, SoundFile, is_audible, silence_warning
 from .audio.resample import Tape
 from .audio.source import Song
+from .control.pieces import as_piece
 from .engine import Engine
 from .errors import LandscapeError
-from .output.light import dimmed
-from .output.outputs import Outputs, optional_path
+from .output.export import Export, exporting
+from .output.finish import Light
 from .output.video import Quality, sound_rate_for
 from .paint.context import HeadlessContext
-from .piece import Piece, Run
+from .piece import Piece, Run, as_run
 from .progress import Progress, unwatched
 
 
 def render(
-    piece: Piece,
+    piece: Piece | str | Path,
     video: str | Path | None = None,
     *,
     song: str | Path | Song = DEMO_TRACK,
@@ -34,27 +36,44 @@ def render(
     quality: Quality = "good",
     force: bool = False,
     progress: Progress = unwatched,
+    warn: Callable[[str], None] = warnings.warn,
 ) -> int:
     """Paint `song` from `start` to `end` seconds into a video, a folder of frames, or both.
 
     With `painted`, the first frame already shows the picture. Returns the number of frames.
     """
-    run = run or Run()
+    run = as_run(run)
     sound = SoundFile(Path(song), channels) if isinstance(song, str | PathLike) else song
-    outputs = Outputs(optional_path(video), optional_path(frames), quality, force, (sound.path,))
-    first, last = run.frame_span(start, end)
+    with exporting(video, frames, quality, [sound.path], force=force) as export:
+        return paint_song(
+            as_piece(piece), sound, export, run, (start, end), painted, progress, warn
+        )
+
+
+def paint_song(
+    piece: Piece,
+    sound: Song,
+    export: Export,
+    run: Run,
+    span: tuple[float, float | None],
+    painted: bool,
+    progress: Progress,
+    warn: Callable[[str], None],
+) -> int:
+    export.outputs.protect(piece.files)
+    first, last = run.frame_span(*span)
     stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
     expected = min(last, stated) - first
     rate = sound_rate_for(sound.rate)
-    heard, soundtrack = Tape(sound.mono()), Tape(sound.stereo(rate) if video else [])
+    heard, soundtrack = Tape(sound.mono()), Tape(sound.stereo(rate) if export.video else [])
 
     with (
         closing(HeadlessContext()) as context,
         context.current() as gl,
-        outputs.writing(run, rate) as write,
+        export.writing(run, rate) as write,
     ):
         engine = Engine(gl, piece.checkpoint, run)
-        done = 0
+        done, was_heard = 0, False
         for frame in count():
             samples = heard.read_to(run.samples_by(frame + 1))
             if frame >= last or not len(samples):
@@ -66,11 +85,13 @@ def render(
             if painted and frame == first:
                 engine.underpaint(piece.settings)
             engine.step(samples, piece.settings)
-            write(dimmed(engine.canvas.read(), piece.settings.dimmer), stereo)
-            done += 1
+            write(engine.canvas.read(), Light.of(piece.settings), stereo)
+            done, was_heard = done + 1, was_heard or is_audible(samples)
             progress(done, max(round(expected), done) if expected < math.inf else None)
         if not done:
             raise LandscapeError(
                 f"{sound.path} ends at {frame / float(run.fps):.1f} s. Give an earlier --start."
             )
+    if not was_heard:
+        warn(silence_warning(sound.path))
     return done

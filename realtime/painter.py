@@ -1,6 +1,7 @@
 """The driver for programs and notebooks: feed samples, get frames."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -9,33 +10,46 @@ from numpy.typing import ArrayLike, NDArray
 from .arrays import Floats, Pixels
 from .audio.mel import RATE
 from .audio.resample import Downmix
+from .control.pieces import as_piece
 from .engine import Engine
-from .errors import LandscapeError, check_range
-from .output.light import dimmed
+from .errors import LandscapeError, whole_number
+from .output.finish import Finish, Light
 from .paint.context import HeadlessContext
-from .piece import Piece, Run
+from .piece import Piece, Run, as_run
+from .settings import Settings
 from .state import State, Stateful
 
-MOST_CHANNELS = 64
+USUAL_CHANNELS, MOST_CHANNELS = 8, 64
 RATES = (1000, 768_000)
 
 
 class Painter(Stateful):
     """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
 
-    remembers = ("engine", "downmix", "frames", "waiting")
+    remembers = ("engine", "downmix", "frames", "waiting", "finish")
 
-    def __init__(self, piece: Piece, run: Run | None = None, *, rate: int = RATE) -> None:
+    def __init__(
+        self, piece: Piece | str | Path, run: Run | None = None, *, rate: float = RATE
+    ) -> None:
         """`rate` is that of the samples that you will feed."""
-        check_range("The sample rate", rate, RATES)
-        self.settings = piece.settings
-        self._run = run or Run()
+        rate, self._run = whole_number("The sample rate", rate, RATES), as_run(run)
+        piece = as_piece(piece)
+        self._settings, self._channels, self.finish = piece.settings, 0, Finish()
         self.downmix = Downmix(rate)
         self._context = HeadlessContext()
         with self._context.current() as gl:
             self.engine = Engine(gl, piece.checkpoint, self._run)
         self.frames = 0
         self.waiting: Floats = np.zeros(0, np.float32)
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, wanted: Settings | Mapping[str, object]) -> None:
+        """A dict changes those that it names."""
+        self._settings = wanted if isinstance(wanted, Settings) else self._settings.changed(wanted)
 
     def feed(self, samples: ArrayLike, *, last: bool = False) -> Iterator[Pixels]:
         """Take floats from -1 to 1, [samples] or [samples, channels], in blocks of any size.
@@ -46,12 +60,15 @@ class Painter(Stateful):
         block = np.asarray(samples)
         if block.dtype.kind != "f":
             raise LandscapeError(f"Samples cannot be {block.dtype}. Give floats from -1 to 1.")
-        if block.ndim not in (1, 2) or (
-            block.ndim == 2 and not 1 <= block.shape[1] <= MOST_CHANNELS
-        ):
+        length, channels = block.shape if block.ndim == 2 else (block.size, 1)
+        # A few samples of many channels are, at first sight, more likely the other way round.
+        is_turned = channels > max(length, USUAL_CHANNELS) and length and channels != self._channels
+        if block.ndim not in (1, 2) or not 1 <= channels <= MOST_CHANNELS or is_turned:
             raise LandscapeError(
-                f"Samples cannot have the shape {block.shape}. Give [samples, channels]."
+                f"Samples cannot have the shape {block.shape}. Give [samples, channels]: "
+                "if the channels come first, add .T."
             )
+        self._channels = channels
         self.waiting = np.concatenate([self.waiting, self.downmix(block, last=last)])
         return self._paint_waiting(last)
 
@@ -82,4 +99,4 @@ class Painter(Stateful):
             with self._context.current():
                 self.engine.step(samples, self.settings)
                 pixels = self.engine.canvas.read()
-            yield dimmed(pixels, self.settings.dimmer)[..., :3]
+            yield self.finish(pixels, Light.of(self.settings), 1 / float(self._run.fps))[..., :3]

@@ -1,12 +1,14 @@
 """What is painted, and at what size and pace."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from .audio.mel import RATE
-from .errors import LandscapeError, check_range
+from .errors import LandscapeError, check_range, whole_number
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -25,10 +27,11 @@ class Piece:
     name: str
     checkpoint: "Checkpoint"
     settings: Settings
+    files: tuple[Path, ...] = ()  # that it was loaded from, which no output may replace
 
-    def changed(self, **changes: object) -> Self:
+    def changed(self, settings: Mapping[str, object] | None = None, /, **changes: object) -> Self:
         """The same piece with other settings: `piece.changed(style="classic", zoom=1)`."""
-        return replace(self, settings=self.settings.changed(changes))
+        return replace(self, settings=self.settings.changed({**(settings or {}), **changes}))
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,12 @@ class Run:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for side in self.size:
-            check_range("A side of the canvas", side, SIDES)
-        check_range("The frame rate", float(self.fps), FRAME_RATES)
-        check_range("The seed", self.seed, SEEDS)
+        if not (isinstance(self.size, tuple | list) and len(self.size) == 2):
+            raise LandscapeError(f"The size cannot be {self.size!r}. Give it like (1920, 1080).")
+        size = tuple(whole_number("A side of the canvas", side, SIDES) for side in self.size)
+        check_range("The frame rate", self.fps, FRAME_RATES)
+        object.__setattr__(self, "size", size)
+        object.__setattr__(self, "seed", whole_number("The seed", self.seed, SEEDS))
 
     @property
     def frame_rate(self) -> Fraction:
@@ -62,3 +67,9 @@ class Run:
         if not end > start:
             raise LandscapeError(f"--end cannot be {end:g}. Make it later than --start, {start:g}.")
         return first, max(round(end * self.fps), first + 1)
+
+
+def as_run(run: object) -> Run:
+    if run is not None and not isinstance(run, Run):
+        raise LandscapeError(f"The run cannot be {run!r}. Give one like Run(size=(640, 360)).")
+    return run or Run()

@@ -18,12 +18,13 @@ from .audio.resample import Tape
 from .cue import Cue
 from .engine import Engine
 from .errors import LandscapeError
-from .output.light import dimmed, dissolved
-from .output.outputs import Outputs, optional_path
-from .output.video import SUFFIXES, Quality, sound_rate_for
+from .output.export import exporting
+from .output.finish import Light
+from .output.video import Quality, sound_rate_for
 from .paint.context import HeadlessContext
 from .piece import Run
 from .progress import Progress, unwatched
+from .record.format import videos_of
 from .record.reader import Step, Take
 from .state import State
 
@@ -31,6 +32,8 @@ SAME_SHAPE = 0.005  # 1366x768 and 3840x2160 differ by less
 DISSOLVE_FRAMES = 5
 LEAD_SECONDS = 10  # before an excerpt, in which to paint over an enlarged canvas
 CANVAS = "canvas.paint"
+
+Shown = tuple[Pixels, Light]
 
 
 def replay(
@@ -48,32 +51,33 @@ def replay(
 ) -> int:
     """Paint a take into a video, a folder of frames, or both. Returns the number of frames."""
     opened = Take(Path(take))
-    if opened.fault:
-        warn(opened.fault)
+    sound = SoundFile(opened.sound)
+    for fault in opened.faults(sound.rate):
+        warn(fault)
     run = replace(opened.run, size=size or opened.run.size)
     first, last = run.frame_span(start, end)
     if (count := int(min(last, opened.slots)) - first) <= 0:
-        seconds = opened.slots / float(run.fps)
-        raise LandscapeError(f"{opened.folder} ends at {seconds:.1f} s. Give an earlier --start.")
-    recordings = tuple(opened.folder.with_suffix(suffix) for suffix in SUFFIXES)
-    outputs = Outputs(optional_path(video), optional_path(frames), quality, force, recordings)
-    sound = SoundFile(opened.sound)
+        raise LandscapeError(
+            f"{opened.folder} ends at {opened.seconds:.1f} s. Give an earlier --start."
+        )
+    inputs = [Path(take), *videos_of(opened.folder), *opened.folder.iterdir()]
     rate = sound_rate_for(sound.rate)
     soundtrack = Tape(sound.stereo(rate) if video else [])
     with (
+        exporting(video, frames, quality, inputs, force=force) as export,
         closing(HeadlessContext()) as context,
         context.current() as gl,
-        outputs.writing(run, rate) as write,
+        export.writing(run, rate) as write,
     ):
         for frame in range(first):
             soundtrack.read_to(run.samples_by(frame + 1, rate))
-        for done, pixels in enumerate(islice(_frames_from(gl, opened, run, first), count), 1):
-            write(pixels, soundtrack.read_to(run.samples_by(first + done, rate)))
+        for done, shown in enumerate(islice(_frames_from(gl, opened, run, first), count), 1):
+            write(*shown, soundtrack.read_to(run.samples_by(first + done, rate)))
             progress(done, count)
     return count
 
 
-def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iterator[Pixels]:
+def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iterator[Shown]:
     """What comes long before `first` is painted at the take's own size, and not read."""
     steps, state = take.steps(), take.state() | {CANVAS: take.canvas()}
     step, last_slot, lead = next(steps), -1, first - LEAD_SECONDS * run.fps
@@ -89,9 +93,7 @@ def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iter
     return islice(frames, first - last_slot - 1, None)
 
 
-def _painted(
-    engine: Engine, steps: Iterator[Step], before: Cue, last_slot: int
-) -> Iterator[Pixels]:
+def _painted(engine: Engine, steps: Iterator[Step], before: Cue, last_slot: int) -> Iterator[Shown]:
     """A frame for every slot. Where the recording had to repeat one, the painting moves on."""
     for step in steps:
         missed = max(step.slot - last_slot - 1, 0)
@@ -99,7 +101,7 @@ def _painted(
         if missed > DISSOLVE_FRAMES:
             for number, pixels in enumerate(_through_stall(engine, before, step, missed)):
                 if number < missed - DISSOLVE_FRAMES:
-                    yield dimmed(pixels, before.brightness)
+                    yield pixels, before.light
                 else:
                     leading.append(pixels)
         elif missed:
@@ -108,11 +110,15 @@ def _painted(
         if step.slot > last_slot:
             pixels = engine.canvas.read()
             for number, earlier in enumerate(leading, 1):
-                between = dissolved(earlier, pixels, number / (len(leading) + 1))
-                yield dimmed(between, before.brightness)
-            yield dimmed(pixels, step.cue.brightness)
+                yield _dissolved(earlier, pixels, number / (len(leading) + 1)), before.light
+            yield pixels, step.cue.light
             last_slot = step.slot
         before = step.cue
+
+
+def _dissolved(first: Pixels, second: Pixels, share: float) -> Pixels:
+    weight = np.uint16(round(share * 256))
+    return np.asarray((first * (256 - weight) + second * weight + 128) >> 8, np.uint8)
 
 
 def _through_stall(engine: Engine, cue: Cue, after: Step, frames: int) -> Iterator[Pixels]:

@@ -42,7 +42,7 @@ class Settings(BaseModel):
     gate_db: Literal["auto"] | Annotated[float, Field(ge=-120, le=0)] = _setting(
         "auto", "The input level, in dBFS, under which the painting rests."
     )
-    flash_limit: bool = _setting(True, "Keep large changes of light under three flashes a second.")
+    flash_limit: bool = _setting(True, "Let no more than three flashes a second out.")
     dimmer: Share = _setting(1.0, "The brightness of all that is shown and recorded.")
 
     change_seconds: float = _setting(
@@ -89,6 +89,8 @@ class Settings(BaseModel):
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """A copy with `changes`, whose values may be text as typed: '0.5', 'off', '0.4,0.3'."""
+        if not isinstance(changes, Mapping):
+            raise LandscapeError(f"Settings cannot be {changes!r}. Give them like {{'zoom': 1}}.")
         values = self.model_dump()
         for name, value in changes.items():
             if name not in values:

@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 from .errors import LandscapeError, check_range
+from .files import is_url
 
 USUAL_HOLD, HOLDS = 20.0, (1, 86_400)  # seconds for which a piece that suits the mood stays
 
@@ -48,4 +49,4 @@ def hold_of(what: str, value: object) -> float:
 
 def names_a_file(name: str) -> bool:
     """By its ending: true of 'a.mp3', and not of the device 'USB 2.0'."""
-    return re.search(r".\.[^\W\d_][^\W_]{0,3}$", name) is not None
+    return is_url(name) or re.search(r".\.[^\W\d_][^\W_]{0,3}$", name) is not None

@@ -26,8 +26,12 @@ class Heard:
     """A log that keeps its lines."""
 
     def __init__(self):
-        self.news, self.warnings = [], []
-        self.say, self.warn = self.news.append, self.warnings.append
+        self.news, self.warnings, self.failures = [], [], []
+        self.say, self.warn, self.fail = (
+            self.news.append,
+            self.warnings.append,
+            self.failures.append,
+        )
 
 
 def at_level(sound, level_db):

@@ -10,7 +10,7 @@ from support import ROOT
 
 LAYERS = [
     {"arrays", "child", "errors", "files", "log", "pace", "progress", "state", "typed", "view"},
-    {"settings"},
+    {"media", "saving", "settings"},
     {"actions", "audio"},
     {"network", "paint", "piece"},
     {"engine", "output"},

@@ -9,7 +9,8 @@ import glfw
 from inner_landscapes.audio.microphone import Microphone
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.cli.main import main
-from inner_landscapes.output.window import Window
+from inner_landscapes.output.finish import Light
+from inner_landscapes.output.window import FULL_LIGHT, Window
 from inner_landscapes.paint.canvas import Canvas
 
 SPARE_NAMES = 20
@@ -55,9 +56,11 @@ def watch() -> None:
             print(f"probe unheard {time.perf_counter()}\n", end="", flush=True)
         return sound
 
-    def showing(self: Window, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
+    def showing(
+        self: Window, canvas: Canvas, light: Light = FULL_LIGHT, flip: str = "none"
+    ) -> None:
         nonlocal frames, shown_at
-        show(self, canvas, brightness, flip)
+        show(self, canvas, light, flip)
         frames, before, shown_at = frames + 1, shown_at, time.perf_counter()
         if frames > 2 and shown_at - before > LONG_FRAME_SECONDS:
             print(f"probe pause {shown_at - before}\n", end="", flush=True)

@@ -111,10 +111,10 @@ class Playing:
         for reader in self._readers:
             reader.join(PATIENCE_SECONDS)
 
-    def finish(self, patience: float = PATIENCE_SECONDS) -> None:
+    def finish(self, patience: float = PATIENCE_SECONDS, status: int = 0) -> None:
         self.process.wait(patience)
         self.read_to_end()
-        if self.process.returncode or self.find("Traceback"):
+        if self.process.returncode != status or self.find("Traceback"):
             raise RuntimeError("".join(self.errors))
 
 

@@ -20,7 +20,7 @@ from torch.nn.utils.rnn import pad_sequence
 import lieder
 from inner_landscapes.compose.lookback import LOOKBACKS, WEIGHTS, Lookback
 from inner_landscapes.compose.melody import BEATS, Events
-from inner_landscapes.files import replacing
+from inner_landscapes.saving import replacing
 
 NETWORKS = {"lookback": LOOKBACKS, "plain": ()}
 EPOCHS, BATCH, RATE, DECAY = 20, 32, 0.004, 0.2

@@ -19,7 +19,7 @@ from torch import Tensor, nn
 
 from inner_landscapes.compose.synesthete.networks import WEIGHTS, Synesthete
 from inner_landscapes.compose.synesthete.translators import Translators
-from inner_landscapes.files import replacing
+from inner_landscapes.saving import replacing
 from teach import autoencoders, paintings, pairs, songs
 from teach.loop import fit
 

@@ -8,7 +8,7 @@ from itertools import count
 from queue import Empty, Queue
 
 from ..errors import LandscapeError
-from .file import SoundFile
+from .file import SoundFile, is_audible, silence_warning
 from .mel import RATE
 from .resample import Tape
 from .source import Sound
@@ -30,17 +30,26 @@ def _parts_of(song: SoundFile, rate: int, start_seconds: float) -> Iterator[Soun
 
 
 def laps_of(
-    song: SoundFile, rate: int, loop: bool, warn: Callable[[str], None], start_seconds: float = 0
+    song: SoundFile,
+    rate: int,
+    loop: bool,
+    warn: Callable[[str], None],
+    start_seconds: float = 0,
+    give_up: Callable[[str], None] | None = None,
 ) -> Iterator[Sound]:
     """A song that was never to end is waited for, in silence, while it cannot be read."""
-    was_read = True
+    was_read, was_heard = True, start_seconds > 0
     for lap in count() if loop else range(1):
         try:
-            yield from _parts_of(song, rate, 0 if lap else start_seconds)
-            was_read = True
+            for part in _parts_of(song, rate, 0 if lap else start_seconds):
+                was_heard = was_heard or is_audible(part.mono)
+                yield part
+            if not was_heard:
+                warn(silence_warning(song.path))
+            was_read = was_heard = True
         except LandscapeError as error:
             if was_read:
-                warn(f"The song stops early. {error}")
+                (warn if loop else give_up or warn)(f"The song stops early. {error}")
             was_read = False
             if loop:
                 yield from [Sound.silence(PART_SECONDS, rate)] * PARTS

@@ -17,6 +17,7 @@ class Device:
     channels: int
     rate: int
     is_default: bool
+    host: str = ""  # PortAudio's name for the system's sound interface
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,7 @@ def choose(offered: list[Device], name: str | None, direction: Direction) -> Dev
         matches = [device for device in offered if device.name in found] or [
             device for device in offered if _lasting(device.name) == _lasting(name)
         ]
-    # Windows lists one device under several host APIs, and cuts its name short under MME.
-    if matches and all(device.name.startswith(matches[0].name) for device in matches):
+    if len({device.name for device in matches}) == 1:
         return matches[0]
     wanted = f"default sound {direction}" if name is None else f"sound {direction} named '{name}'"
     if not offered:

@@ -68,8 +68,7 @@ class Feed:
                         self._song = None
                         threading.Thread(target=song.close).start()
         sound = self._kept_up(sound or Sound.silence(0, self.rate), elapsed)
-        if sound.rate == self.rate:
-            sound = Sound.joined([self._held, sound])
+        sound = Sound.joined([self._held.at_rate(sound.rate), sound])
         sound, self._held = sound.holding_back(delay_seconds)
         return sound
 

@@ -39,20 +39,28 @@ def devices() -> dict[Direction, list[Device]]:
 
 
 class Link:
-    def __init__(self, wanted: Wanted, log: Log, *, waits: bool) -> None:
+    def __init__(self, wanted: Wanted, log: Log, *, waits: bool, paused: bool = False) -> None:
         """Unless it `waits` for the device, that must open at the first try."""
         self.line: Line | None = None
         self.trouble = f"The sound {wanted.direction} is opening."  # why there is no line
         self._wanted, self._log, self._waits = wanted, log, waits
         self._child: Child | None = None
+        self._is_paused = paused
         self._starting = threading.Lock()
         self._tried, self._closing = threading.Event(), threading.Event()
         self._keeper = threading.Thread(target=self._keep, daemon=True)
         self._keeper.start()
-        self._tried.wait(FIRST_TRY_SECONDS if waits else None)
+        self._tried.wait(0 if paused else FIRST_TRY_SECONDS if waits else None)
         if (trouble := self.trouble) and not waits:
             self.close()
             raise LandscapeError(trouble)
+
+    def pause(self, paused: bool) -> None:
+        """Let go of the device, with no word; or open that same one again."""
+        with self._starting:
+            self._is_paused = paused
+            if paused and self._child:
+                self._child.process.kill()
 
     def close(self) -> None:
         with self._starting:
@@ -68,12 +76,20 @@ class Link:
                 with self._starting:
                     if self._closing.is_set():
                         return
-                    child = self._child = Child(job, self._wanted, priority=Priority.URGENT)
+                    child = self._child = (
+                        None
+                        if self._is_paused
+                        else Child(job, self._wanted, priority=Priority.URGENT)
+                    )
             except OSError as error:
                 self._lose(f"No process could be started for the sound ({error.strerror}).")
             else:
-                self._follow(child)
-                child.end()
+                if child:
+                    self._follow(child)
+                    child.end()
+                else:
+                    self.line, self.trouble = None, ""
+                    self._tried.clear()
             self._closing.wait(RESTART_SECONDS)
 
     def _follow(self, child: Child) -> None:
@@ -92,6 +108,8 @@ class Link:
         self._lose(word)
 
     def _lose(self, why: str) -> None:
+        if self._is_paused:
+            return
         is_news = self.line or (self._waits and not self._tried.is_set())
         if is_news and not self._closing.is_set():
             self._log.warn(f"{why} Painting without sound until it is there.")

@@ -22,11 +22,17 @@ class Microphone:
     """Hands over whatever has arrived, and nothing while the device is away."""
 
     def __init__(
-        self, name: str, channels: Sequence[int], log: Log, *, waits: bool = False
+        self,
+        name: str,
+        channels: Sequence[int],
+        log: Log,
+        *,
+        waits: bool = False,
+        paused: bool = False,
     ) -> None:
         """`name` may be part of one, or 'mic'. `channels` count from 1; none means all."""
         wanted = Wanted("input", None if name.lower() == "mic" else name, tuple(channels))
-        self._link = Link(wanted, log, waits=waits)
+        self._link = Link(wanted, log, waits=waits, paused=paused)
         self.name, self.rate = name, USUAL_RATE
         if line := self._link.line:
             self.name, self.rate = line.device.name, line.device.rate
@@ -51,6 +57,11 @@ class Microphone:
             self._has_hinted = True
             self._log.warn(f"{self.trouble} {DEAF_REMEDY}")
         return sound
+
+    def pause(self, paused: bool) -> None:
+        self._link.pause(paused)
+        if paused:
+            self._zeros_seconds = 0.0
 
     def close(self) -> None:
         self._link.close()

@@ -40,11 +40,16 @@ class Player:
     def of(cls, song: SoundFile, output: str | None, loop: bool, log: Log) -> Self:
         """Speakers that are named must be there at the start."""
         speakers = Speakers(output, log, waits=output is None)
-        return cls(song.path.name, song.rate, laps_of(song, song.rate, loop, log.warn), speakers)
+        parts = laps_of(song, song.rate, loop, log.warn, give_up=log.fail)
+        return cls(song.path.name, song.rate, parts, speakers)
 
     @property
     def seconds_read(self) -> float:
         return self._held_to - self._held.seconds
+
+    @property
+    def _lead_seconds(self) -> float:
+        return LEAD_SECONDS + (self.speakers.delay_seconds if self.speakers else 0)
 
     def start(self) -> None:
         self._began_at = time.perf_counter()
@@ -73,10 +78,10 @@ class Player:
         fed_samples = 0
         for part in self._ahead:
             starts = fed_samples / self.rate
-            while (ahead := self._began_at + starts - time.perf_counter()) > LEAD_SECONDS:
+            while (ahead := self._began_at + starts - time.perf_counter()) > self._lead_seconds:
                 if self._is_closed:
                     return
-                self._wait(min(ahead - LEAD_SECONDS, PART_SECONDS))
+                self._wait(min(max(ahead - self._lead_seconds, 0), PART_SECONDS))
             # If the drive or the whole program has stalled, go on from here.
             self._began_at -= min(ahead, 0)
             fed_samples += len(part.stereo)

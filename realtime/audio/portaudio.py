@@ -5,7 +5,6 @@ with it. So each job here ends its own process at the first sign of trouble, and
 another. They import no numpy, so as to start in a moment.
 """
 
-import math
 import os
 import threading
 import time
@@ -24,7 +23,11 @@ FIRST_SOUND_SECONDS = 3.0  # wireless devices are slow to start
 STALL_SECONDS = 1.0
 RETRY_SECONDS = 0.5
 TRIES = 120  # then a fresh process takes over, in case all that probing leaks
-VIRTUAL_CHANNELS = 32  # a sound server offers this many or more, and has only a stereo pair
+VIRTUAL_CHANNELS = 32  # a sound server offers ALSA this many or more, and has only a stereo pair
+# Windows offers each device through all of these, and through WDM-KS, which shuts other programs
+# out. MME cuts names at 31 characters. Only the first that has any devices is used.
+WASAPI = "Windows WASAPI"
+WINDOWS_HOSTS = (WASAPI, "Windows DirectSound", "MME")
 INPUT_BLOCK, OUTPUT_BLOCK = 256, 512
 INPUT_BUFFER_SECONDS = 0.035  # room to wait in; a sound server hands over a part of it at a time
 OUTPUT_BUFFER_SECONDS = 0.15
@@ -52,7 +55,8 @@ def capture(pipe: Connection, wanted: Wanted) -> None:
     def stream_for(device: Device) -> Any:
         nonlocal blocks
         blocks = deque(maxlen=round(KEPT_SECONDS * device.rate / INPUT_BLOCK))
-        usual = device.channels if device.channels < VIRTUAL_CHANNELS else 2
+        is_virtual = device.host == "ALSA" and "(hw:" not in device.name
+        usual = 2 if is_virtual and device.channels >= VIRTUAL_CHANNELS else device.channels
         return _sounddevice().RawInputStream(
             device=device.index,
             channels=max(wanted.channels, default=usual),
@@ -60,6 +64,7 @@ def capture(pipe: Connection, wanted: Wanted) -> None:
             blocksize=INPUT_BLOCK,
             latency=INPUT_BUFFER_SECONDS,
             callback=keep,
+            extra_settings=_settings_for(device),
         )
 
     _stream = _open(pipe, wanted, stream_for, fuse)
@@ -73,28 +78,45 @@ def capture(pipe: Connection, wanted: Wanted) -> None:
 def playback(pipe: Connection, wanted: Wanted) -> None:
     """Opens as `_open` tells. Then it plays float32 frames, sent with the time that they end at.
 
-    Each is answered with the moment, on the monotonic clock, at which time 0 would have been heard.
+    Each is answered with the moment, by `perf_counter`, at which time 0 would have been heard, and
+    with the seconds that sound takes to get through the device.
     """
+    fuse, queued, taking = _Fuse(), bytearray(), threading.Lock()
+    running = threading.Event()
+    rate, delay, next_heard_at = 0, 0.0, 0.0  # the last is for the first of what is queued
+
+    def give(block: Any, frames: int, times: Any, _status: object) -> None:
+        """By a callback, since some of PortAudio's hosts drop or refuse a blocking write."""
+        nonlocal delay, next_heard_at
+        with taking:
+            block[:] = queued[: len(block)].ljust(len(block), b"\0")
+            del queued[: len(block)]
+            delay = max(times.outputBufferDacTime - times.currentTime, 0.0)
+            next_heard_at = time.perf_counter() + delay + frames / rate
+        fuse.seconds_left = max(fuse.seconds_left, STALL_SECONDS + delay)
+        running.set()
 
     def stream_for(device: Device) -> Any:
+        nonlocal rate
+        rate = device.rate
         return _sounddevice().RawOutputStream(
             device=device.index,
             channels=min(device.channels, 2),
             samplerate=device.rate,
             blocksize=OUTPUT_BLOCK,
             latency=OUTPUT_BUFFER_SECONDS,
+            callback=give,
+            extra_settings=_settings_for(device),
         )
 
-    fuse = _Fuse()
     stream = _open(pipe, wanted, stream_for, fuse)
-    patience = FIRST_SOUND_SECONDS
     while True:
-        fuse.seconds_left = math.inf
         frames, end_seconds = pipe.recv()
-        fuse.seconds_left, patience = patience, max(patience - 0.1, STALL_SECONDS)
-        stream.write(frames)
-        queued_seconds = stream.latency - stream.write_available / stream.samplerate
-        pipe.send(time.perf_counter() + queued_seconds - end_seconds)
+        running.wait()
+        with taking:
+            queued.extend(frames)
+            ends_at = next_heard_at + len(queued) / (stream.samplesize * stream.channels * rate)
+        pipe.send((ends_at - end_seconds, delay))
 
 
 class _Fuse:
@@ -152,17 +174,27 @@ def _started(device: Device, wanted: Wanted, stream_for: Callable[[Device], Any]
 
 def _devices(direction: Direction) -> list[Device]:
     sounddevice = _sounddevice()
-    return [
-        Device(
-            index=info["index"],
-            name=info["name"],
-            channels=info[f"max_{direction}_channels"],
-            rate=round(info["default_samplerate"]),
-            is_default=info["index"] == sounddevice.default.device[direction],
+    hosts, offered = sounddevice.query_hostapis(), []
+    for info in sounddevice.query_devices():
+        host = hosts[info["hostapi"]]
+        is_windows = host["name"] in WINDOWS_HOSTS
+        default = (
+            host[f"default_{direction}_device"]
+            if is_windows
+            else sounddevice.default.device[direction]
         )
-        for info in sounddevice.query_devices()
-        if info[f"max_{direction}_channels"] > 0
-    ]
+        if channels := info[f"max_{direction}_channels"]:
+            rate, is_default = round(info["default_samplerate"]), info["index"] == default
+            offered.append(
+                Device(info["index"], info["name"], channels, rate, is_default, host["name"])
+            )
+    by_host = ([device for device in offered if device.host == host] for host in WINDOWS_HOSTS)
+    return next(filter(None, by_host), offered)
+
+
+def _settings_for(device: Device) -> Any:
+    """WASAPI would otherwise take only as many channels as the system mixes."""
+    return _sounddevice().WasapiSettings(auto_convert=True) if device.host == WASAPI else None
 
 
 def _sounddevice() -> Any:

@@ -28,9 +28,12 @@ def finite(samples: Floats) -> Floats:
 
 
 def to_stereo(block: Floats, channels: Sequence[int]) -> Floats:
-    """[samples, 2]: the `channels`, counted from 1, or all, go left and right in turn."""
+    """[samples, 2]: the `channels`, counted from 1, or all, go left and right in turn.
+
+    An odd one at the end goes to both.
+    """
     columns = [channel - 1 for channel in channels or range(1, block.shape[1] + 1)]
-    sides = columns[::2], columns[1::2] or columns
+    sides = columns[::2], columns[1::2] + columns[-1:] * (len(columns) % 2)
     return np.stack([block[:, side].mean(axis=1) for side in sides], axis=1)
 
 

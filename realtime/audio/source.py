@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+import soxr
 
 from ..arrays import Floats
 from .mel import RATE
@@ -37,6 +38,12 @@ class Sound:
     @property
     def seconds(self) -> float:
         return len(self.stereo) / self.rate
+
+    def at_rate(self, rate: int) -> "Sound":
+        if rate == self.rate:
+            return self
+        stereo = soxr.resample(self.stereo.astype(np.float32), self.rate, rate)
+        return Sound(self.mono, stereo, rate, self.peak)
 
     def holding_back(self, seconds: float) -> tuple["Sound", "Sound"]:
         """All but the last `seconds`, and those. The peak is not held back."""

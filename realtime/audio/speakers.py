@@ -15,6 +15,7 @@ class Speakers:
         self._link = Link(Wanted("output", name), log, waits=waits)
         self.name = line.device.name if (line := self._link.line) else name
         self._line: Line | None = None  # the one that has been played to
+        self.delay_seconds = 0.0  # from the program to the ear, which for wireless ones is long
 
     @property
     def trouble(self) -> str:
@@ -35,7 +36,10 @@ class Speakers:
         """When, by the latest sound to be played, the programme began; or None if none plays."""
         if line := self._line:
             with suppress(EOFError, OSError):
-                return float(line.pipe.recv()) if line.pipe.poll(patience_seconds) else None
+                if not line.pipe.poll(patience_seconds):
+                    return None
+                began_at, self.delay_seconds = line.pipe.recv()
+                return float(began_at)
         time.sleep(patience_seconds)
         return None
 

@@ -1,14 +1,12 @@
 """`compose`: make music from a picture or a video, or a picture from a melody."""
 
 import time
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from ..errors import LandscapeError, check_range
-from ..files import check_spares, check_writable, replacing
 from . import options
 from .terminal import say
 
@@ -56,12 +54,10 @@ def compose(
     force: options.Force = False,
 ) -> None:
     """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
-    began, outputs = time.perf_counter(), [path for path in (out, roll) if path]
-    for path in outputs:
-        check_spares(path, source, second or source)
-        check_writable(path, force=force)
-    from ..compose.sources import kind_of
+    began = time.perf_counter()
+    from ..compose.sources import files_of_source, kind_of
     from ..piece import SEEDS, Run
+    from ..saving import Outputs
     from . import works
 
     kind = kind_of(source, second)
@@ -70,14 +66,21 @@ def compose(
     for option, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
         if value and option in NOT_FOR[kind]:
             raise LandscapeError(f"{option} is not for {kind}. Leave it out.")
+    if soundfont and out.suffix.lower() == ".mid":
+        raise LandscapeError("--soundfont is not for a MIDI file, which holds no sound. Use .wav.")
+    if size and second and out.suffix.lower() != ".mp4":
+        raise LandscapeError("--size is for a morph's pictures. Write an .mp4, or leave it out.")
     if roll:
         options.check_ending("--roll", roll, (".png",))
     check_range("The seed", seed, SEEDS)
     shape = options.parse_size(size)
     shape, length = shape and Run(shape).size, int(bars) if bars else None
 
-    with replacing(out) as new_out, replacing(roll) if roll else nullcontext() as new_roll:
-        job = works.Job(new_out, new_roll, length, shape, seed, soundfont)
+    inputs = [*files_of_source(source), *files_of_source(second or source), soundfont or source]
+    with Outputs(inputs, force=force) as outputs:
+        job = works.Job(
+            outputs.claim(out), roll and outputs.claim(roll), length, shape, seed, soundfont
+        )
         if kind == "a melody":
             what = works.paint_melody(source, job)
         elif kind == "a video":
@@ -86,7 +89,5 @@ def compose(
             what = works.morph(source, second, job)
         else:
             what = works.sing_picture(source, job)
-        for path in outputs:
-            check_writable(path, force=force)  # again: a long video can take hours
-    written = " and ".join(map(str, outputs))
+    written = " and ".join(str(path) for path in (out, roll) if path)
     say(f"Wrote {what} to {written} in {time.perf_counter() - began:.1f} s.")

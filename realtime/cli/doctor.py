@@ -1,11 +1,14 @@
 """`doctor`: what works on this machine, and what to do about the rest."""
 
 from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
 from ..errors import describe
+from . import options
 from .terminal import say
 
 
@@ -18,7 +21,7 @@ class _Notes:
     def say(self, line: str) -> None:
         self.lines.append(line)
 
-    warn = say
+    warn = fail = say
 
 
 def doctor(
@@ -28,8 +31,12 @@ def doctor(
     output: Annotated[
         str | None, Option(metavar="DEVICE", help="Part of an output's name.")
     ] = None,
+    camera: Annotated[
+        str | None, Option(metavar="NAME", help="The camera that composing will need.")
+    ] = None,
+    soundfont: options.SoundFont = None,
 ) -> None:
-    """Check OpenGL, the screen, sound, the encoder and the speed of this machine."""
+    """Check OpenGL, the screen, sound, the encoder, what composing needs, and the speed."""
     from .. import checkup
 
     notes = _Notes()
@@ -39,15 +46,36 @@ def doctor(
         "Microphone": lambda: checkup.microphone(microphone, notes),
         "Speakers": lambda: checkup.speakers(output, notes),
         "Encoder": checkup.encoder,
+        "Camera": lambda: _camera(camera, notes),
+        "FluidSynth": lambda: _fluidsynth(soundfont),
         "Speed": lambda: checkup.speed(notes),
     }
+    optional = {"Camera": camera is None, "FluidSynth": soundfont is None}
     has_failed = False
     for name, check in checks.items():
         try:
             found = f"{check()}."
             verdict = "note" if notes.lines else "ok"
         except Exception as error:  # whatever it is, the other checks are still of use
-            verdict, found, has_failed = "FAIL", describe(error), True
+            verdict, found = "FAIL", describe(error)
+            if optional.get(name):
+                verdict, found = "note", f"{found} Only composing needs it."
+        has_failed |= verdict == "FAIL"
         say(" ".join([f"{verdict:<5}{name:<11}", found, *notes.lines]))
         notes.lines.clear()
     raise Exit(int(has_failed))
+
+
+def _camera(name: str | None, notes: _Notes) -> str:
+    from ..compose.camera import Camera
+
+    with closing(Camera(name, notes)) as camera:
+        camera.check()
+    return "It gives a picture"
+
+
+def _fluidsynth(soundfont: Path | None) -> str:
+    from ..compose.synth import Synth
+
+    Synth(soundfont)
+    return f"It plays a note on {soundfont or 'its own SoundFont'}"

@@ -1,27 +1,26 @@
 """A show wired to its window, its sound and its folder."""
 
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from typer import Exit
 
 from .. import live
 from ..audio.feed import Feed
 from ..control.desk import Desk
 from ..errors import LandscapeError, describe
-from ..files import clear_unfinished
-from ..log import Log
+from ..log import Log, thread_faults_told
 from ..output.monitors import projection
 from ..piece import Run
 from ..show.bookmark import Bookmark, Saved
 from ..show.conductor import Conductor, Place
 from ..show.file import Show
+from ..show.folder import CANVAS, LOG, STATUS, alone_in
 from ..show.follower import Follower
-from ..show.heartbeat import STATUS, Heartbeat, write_status
+from ..show.heartbeat import Heartbeat, write_status
 from ..show.journal import Journal
 from ..show.programme import Band, OwnMusic, Programme
 from .panel import Panel
@@ -38,12 +37,14 @@ def run(
     with closing(Panel(LOG_SECONDS)) as panel:
         panel.start()
         with (
-            _alone_in(folder),
+            alone_in(folder),
             _journal_in(folder, panel) as journal,
             _band_for(show := read(), journal) as band,
         ):
             programme = Programme(show, journal, band, _own_band_for(show, journal))
             _paint(programme, wanted, folder, duration, panel, journal)
+    if panel.has_failed:
+        raise Exit(1)
 
 
 def _paint(
@@ -55,7 +56,7 @@ def _paint(
     journal: Journal,
 ) -> None:
     show = programme.show
-    bookmark = Bookmark(folder / "canvas.png", show, journal)
+    bookmark = Bookmark(folder / CANVAS, show, journal)
     saved = bookmark.read()
     # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
     # In one that has run before, it is a lost file, and the rest must come back after a power cut.
@@ -86,6 +87,8 @@ def _paint(
             window_and_recorder(run, projector, show.fullscreen, None, feed, journal)
         )
         window.is_locked = show.lock_keys
+        if not show.allow_recording:
+            recorder.refusal = "This show does not record. Its file needs allow_recording = true."
         engine = live.warm_engine(window, desk.cue(), run)
         if saved:
             saved.restore(engine)
@@ -98,7 +101,7 @@ def _paint(
             panel.watch(status)
             if hear:
                 hear(status.music)
-            heart.count_frame(status.cue, status.fps)
+            heart.count_frame(status.cue, status.fps, recorder.is_on)
             if conductor.is_open:
                 bookmark.keep(engine, now())
 
@@ -154,27 +157,10 @@ def _own_band_for(show: Show, log: Log) -> OwnMusic | None:
 
 
 @contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """The system lets go of the lock however the program ends."""
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(FileLock(folder / "show.lock", blocking=False))
-        except Timeout:
-            raise LandscapeError(
-                f"A show is already running in {folder}. Stop it, or give this one another --state."
-            ) from None
-        except OSError:  # a full disk is no reason for a blank wall
-            pass
-        yield
-
-
-@contextmanager
 def _journal_in(folder: Path, panel: Panel) -> Iterator[Journal]:
     """Every fault reaches the folder: after a start at boot, nobody will look anywhere else."""
-    clear_unfinished(folder)
     write_status(folder / STATUS, {"state": "starting", "trouble": {}})
-    with closing(Journal(folder / "show.log", panel)) as journal:
-        threading.excepthook = lambda fault: journal.warn(f"A thread failed: {fault.exc_value!r}.")
+    with closing(Journal(folder / LOG, panel)) as journal, thread_faults_told(journal.warn):
         try:
             yield journal
         except KeyboardInterrupt:

@@ -15,7 +15,7 @@ def pieces() -> None:
 def devices() -> None:
     """List sound inputs, sound outputs, monitors and MIDI inputs."""
     from ..audio.link import devices as sound_devices
-    from ..control.midi import ports
+    from ..control.midiport import ports
     from ..output.monitors import monitors
 
     try:

@@ -2,14 +2,15 @@
 
 import signal
 import sys
-from io import TextIOWrapper
-from itertools import count
+from collections import Counter
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ..errors import LandscapeError, describe
+from ..files import free_name
 from .compose import compose
 from .doctor import doctor
 from .lists import devices, pieces, settings
@@ -18,10 +19,21 @@ from .play import play
 from .render import render
 from .replay import replay
 from .show import show
-from .terminal import say, warn
+from .terminal import open_streams, say, warn
 from .train import train
 
 PROGRAM = "inner-landscapes"
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Of an option that is given twice, typer would drop the first without a word."""
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not (option.multiple or getattr(option, "is_flag", False)):
+                raise LandscapeError(f"{option.opts[0]} is given more than once. Keep one.")
+        return super().parse_args(ctx, args)
+
 
 app = typer.Typer(
     add_completion=False,
@@ -31,7 +43,7 @@ app = typer.Typer(
 )
 LISTS = pieces, devices, settings
 for command in (play, render, replay, train, show, compose, match, *LISTS, doctor):
-    app.command()(command)
+    app.command(cls=_Command)(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -54,8 +66,7 @@ def demo(
         try:
             play(sound="demo")
         except NoScreenError:
-            names = (Path(f"{PROGRAM}-demo{f'-{n}' if n > 1 else ''}.mp4") for n in count(1))
-            video = next(name for name in names if not name.exists())
+            video = free_name(Path(f"{PROGRAM}-demo.mp4"))
             say(f"There is no screen, so the demo is painted into {video}.")
             render(video=video)
 
@@ -68,9 +79,11 @@ def _interrupt_once(number: int, _frame: object) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, _interrupt_once)
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, _interrupt_once)
+    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
         signal.signal(signal.SIGHUP, _interrupt_once)
-    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
+    open_streams()
     try:
         sys.exit(app(prog_name=PROGRAM, standalone_mode=False))
     except typer.TyperException as error:

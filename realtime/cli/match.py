@@ -10,9 +10,8 @@ from typer import Argument, Option
 
 from .. import typed
 from ..errors import LandscapeError, check_range
-from ..files import check_spares, check_writable, replacing
 from . import options
-from .terminal import progress_bar, say, warn
+from .terminal import check_printed, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from ..compose.video import Video
@@ -72,9 +71,10 @@ def match(
     from ..compose.mood.library import files_in, is_visual, read_each
     from ..compose.mood.model import load_model
     from ..compose.mood.songs import song_features
-    from ..compose.sources import kind_of, picture_at
+    from ..compose.sources import files_of_source, kind_of, picture_at
     from ..compose.video import Video
     from ..piece import SEEDS
+    from ..saving import Outputs
 
     check_range("The seed", seed, SEEDS)
     moods = load_model(model)
@@ -82,23 +82,28 @@ def match(
     video = None if kind_of(source) == "a picture" else Video(source)
     if out:
         _check_blend(out, video, seconds)
-        check_spares(out, source, model, *paths)
-        check_writable(out, force=force)
-    images = [] if video else [picture_at(source)]
-    paths = [path for path in paths if path.resolve() != source.resolve()]
-    _check_enough(len(paths), songs, out)
-    from ..compose.mood import ranking
-    from ..compose.mood.seeing import Eye
+    with Outputs([*files_of_source(source), model, *paths], force=force) as outputs:
+        draft = out and outputs.claim(out)
+        images = [] if video else [picture_at(source)]
+        paths = [path for path in paths if path.resolve() != source.resolve()]
+        _check_enough(len(paths), songs, out)
+        from ..compose.mood import ranking
+        from ..compose.mood.seeing import Eye
 
-    eye = Eye(encoder)
-    with _bar("Listening") as progress:
-        heard = read_each(paths, song_features, warn, progress)
-    _check_enough(len(heard), songs, out)
-    scores = ranking.ranked(moods, eye, ranking.frames_of(video) if video else images, heard)
-    if out:  # first, since a reader of the names may leave after a few, which ends the program
-        _blend(scores, video, seconds, out, seed, force)
+        eye = Eye(encoder)
+        outputs.protect(eye.files)
+        with _bar("Listening") as progress:
+            heard = read_each(paths, song_features, warn, progress)
+        _check_enough(len(heard), songs, out)
+        scores = ranking.ranked(moods, eye, ranking.frames_of(video) if video else images, heard)
+        began = time.perf_counter()
+        if draft:
+            seconds = _blend(scores, video, seconds, draft, seed)
+    if out:
+        warn(f"Wrote {seconds:.1f} s to {out} in {time.perf_counter() - began:.0f} s.")
     for path in scores:
         say(str(path.relative_to(songs)))
+    check_printed()
 
 
 def _check_enough(count: int, songs: Path, out: Path | None) -> None:
@@ -109,19 +114,22 @@ def _check_enough(count: int, songs: Path, out: Path | None) -> None:
 
 def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
     began = time.perf_counter()
-    check_writable(out, force=force)
     from ..compose.mood.library import shelves_in
+    from ..saving import Outputs
 
     shelves = shelves_in(library, warn, out)
-    from ..compose.mood.learning import learn
-    from ..compose.mood.model import model_bytes
-    from ..compose.mood.recognition import LEAST_TO_MEASURE
-    from ..compose.mood.seeing import Eye
+    inputs = [path for shelf in shelves for path in (*shelf.pictures, *shelf.songs)]
+    with Outputs(inputs, force=force) as outputs:
+        draft = outputs.claim(out)
+        from ..compose.mood.learning import learn
+        from ..compose.mood.model import model_bytes
+        from ..compose.mood.recognition import LEAST_TO_MEASURE
+        from ..compose.mood.seeing import Eye
 
-    learned = learn(library, shelves, Eye(encoder), warn, _bar)
-    check_writable(out, force=force)  # again, after minutes
-    with replacing(out) as unfinished:
-        unfinished.write_bytes(model_bytes(learned.model))
+        eye = Eye(encoder)
+        outputs.protect(eye.files)
+        learned = learn(library, shelves, eye, warn, _bar)
+        draft.write_bytes(model_bytes(learned.model))
     for shelf in learned.shelves:
         name = shelf.folder.name
         pieces = ", ".join(piece for piece, mood in learned.moods_of_pieces.items() if mood == name)
@@ -146,25 +154,20 @@ def _check_blend(out: Path, video: "Video | None", seconds: float) -> None:
 
 
 def _blend(
-    scores: Mapping[Path, float],
-    video: "Video | None",
-    seconds: float,
-    out: Path,
-    seed: int,
-    force: bool,
-) -> None:
+    scores: Mapping[Path, float], video: "Video | None", seconds: float, draft: Path, seed: int
+) -> float:
+    """Returns its length."""
     from ..compose.mood.blend import blend
     from ..compose.mood.ranking import two_of
     from ..compose.writing import write_sound, write_video
 
-    began, (first, second) = time.perf_counter(), two_of(scores, seed)
+    first, second = two_of(scores, seed)
     seconds = seconds or (video.seconds if video else USUAL_SECONDS)
     warn(f"Blending the notes of {first.name} with the timbre of {second.name}.")
-    with _bar("Blending") as progress, replacing(out) as unfinished:
+    with _bar("Blending") as progress:
         blocks = blend(first, second, seconds, seed, progress)
-        if video and out.suffix.lower() == ".mp4":
-            write_video(unfinished, video, blocks)
+        if video and draft.suffix.lower() == ".mp4":
+            write_video(draft, video, blocks)
         else:
-            write_sound(unfinished, blocks, seconds)
-        check_writable(out, force=force)  # again, after minutes
-    warn(f"Wrote {seconds:.1f} s to {out} in {time.perf_counter() - began:.0f} s.")
+            write_sound(draft, blocks, seconds)
+    return seconds

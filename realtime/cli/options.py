@@ -27,7 +27,15 @@ Changes = Annotated[
 Channels = Annotated[
     str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
 ]
-Duration = Annotated[float | None, Option(metavar="S", min=0, help="Stop after this many seconds.")]
+Duration = Annotated[str | None, Option(metavar="S", help="Stop after so long: 90, or 1:30.")]
+Background = Annotated[
+    str | None,
+    Option(
+        metavar="COLOUR",
+        help="Behind a picture with transparency: black, or #203040.",
+        show_default="one that it shows against",
+    ),
+]
 Start = Annotated[str, Option(metavar="S", help="Where to start, in seconds or like 1:30.")]
 End = Annotated[str | None, Option(metavar="S", help="Where to end, likewise.")]
 Video = Annotated[Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")]
@@ -75,6 +83,10 @@ def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | No
 def parse_span(start: str, end: str | None) -> tuple[float, float | None]:
     first = typed.seconds_of("--start", start)
     return first, None if end is None else typed.seconds_of("--end", end)
+
+
+def parse_duration(duration: str | None) -> float | None:
+    return None if duration is None else typed.seconds_of("--duration", duration)
 
 
 def parse_channels(text: str | None) -> list[int]:

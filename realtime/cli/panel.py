@@ -32,6 +32,7 @@ class Panel:
 
     def __init__(self, log_seconds: float = 10) -> None:
         self._log_seconds = log_seconds
+        self.has_failed = False
         self.notes: Callable[[], list[str]] = list  # the input's name, then anything in progress
         self.pieces: Callable[[], list[str]] = list
         self.wants_help: Callable[[], bool] = bool
@@ -47,6 +48,10 @@ class Panel:
 
     def warn(self, line: str) -> None:
         self._lines.append((line, True))
+
+    def fail(self, line: str) -> None:
+        self.has_failed = True
+        self.warn(line)
 
     def watch(self, status: "Status") -> None:
         self._status = status

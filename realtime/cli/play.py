@@ -6,9 +6,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from ..errors import LandscapeError
+from ..log import thread_faults_told
 from ..typed import USUAL_HOLD, hold_of, names_a_file
 from . import options
 from .terminal import say, say_painted
@@ -34,14 +35,15 @@ def play(
         ),
     ] = None,
     sound: Annotated[
-        str,
+        str | None,
         Option(
             "--input",
             "-i",
             metavar="SOUND",
             help="mic, part of a device's name, a file, demo, own or camera.",
+            show_default="mic",
         ),
-    ] = "mic",
+    ] = None,
     channels: options.Channels = None,
     output: Annotated[
         str | None, Option(metavar="DEVICE", help="Part of the name of the speakers for a file.")
@@ -79,6 +81,7 @@ def play(
         str | None,
         Option(metavar="S", help="For auto: the least time that a piece stays.", show_default="20"),
     ] = None,
+    background: options.Background = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
@@ -98,6 +101,7 @@ def play(
     projector, shape = projection(monitor)
     run = options.parse_run(size, fps, seed, shape if fullscreen else None)
     wanted = options.parse_changes(style, changes)
+    seconds, sound = options.parse_duration(duration), sound or _usual_sound(names)
     word = sound.lower()
     if word in ("camera", "own") and (loop or channels):
         raise LandscapeError("--loop and --channels are not for composed music. Leave them out.")
@@ -108,13 +112,16 @@ def play(
 
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel()))
+        stack.enter_context(thread_faults_told(panel.fail))
 
         @cache
         def open_setlist() -> "Setlist":
             """As late as may be, since it waits for torch, and a wrong device should not."""
             from ..control.setlist import Setlist
+            from ..network.background import colour_of
 
-            return stack.enter_context(closing(Setlist(names or ["joy"], panel)))
+            setlist = Setlist(names or ["joy"], panel, colour_of(background))
+            return stack.enter_context(closing(setlist))
 
         band: CameraBand | OwnBand | None = None
         if word == "camera":
@@ -142,13 +149,14 @@ def play(
         from ..audio.player import Player
         from ..control.desk import Desk
         from ..control.drops import Drops
-        from ..record.recorder import check_recordable
+        from ..record.destination import Destination
         from .wiring import window_and_recorder
 
         setlist = open_setlist()
+        destination = None
         if record is not None:
-            inputs = [Path(camera or sound), *(offer.path for offer in setlist.offers)]
-            check_recordable(record, [*inputs, setlist.loaded.preset.checkpoint], force=force)
+            inputs = [Path(camera or sound), *setlist.files]
+            destination = stack.enter_context(closing(Destination(record, inputs, force=force)))
         hear = None
         if model:
             from .moods import following_a_setlist
@@ -162,7 +170,7 @@ def play(
 
         desk = Desk(setlist, wanted, panel)
         window, recorder = stack.enter_context(
-            window_and_recorder(run, projector, fullscreen, record, feed, panel)
+            window_and_recorder(run, projector, fullscreen, destination, feed, panel)
         )
         player = None if band else partial(Player.of, output=output, loop=loop, log=panel)
         drops = Drops(setlist, feed, player, panel)
@@ -180,10 +188,20 @@ def play(
         setlist.start()
         stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, watch)
         engine = live.warm_engine(window, desk.cue(), run)
-        played = live.play(stage, engine, run, duration)
+        played = live.play(stage, engine, run, seconds)
     if osc is not None:
         say(f"{controls[0].news}.")
     say_painted(played)
+    if panel.has_failed:
+        raise Exit(1)
+
+
+def _usual_sound(pieces: list[str]) -> str:
+    if len(pieces) != 1 or not Path(pieces[0]).is_file():
+        return "mic"
+    from ..audio.file import song_with_cover
+
+    return pieces[0] if song_with_cover(pieces[0]) else "mic"
 
 
 def _open_feed(
@@ -197,7 +215,8 @@ def _open_feed(
     from ..audio.player import Player
 
     path = Path(sound)
-    if sound.lower() != "mic" and (sound == "demo" or path.is_file() or names_a_file(sound)):
+    is_path = sound in ("demo", "-") or (path.exists() and not path.is_dir())
+    if sound.lower() != "mic" and (is_path or names_a_file(sound)):
         return Feed(Player.of(SoundFile(path, channels), output, loop, log), is_song=True)
     if loop:
         raise LandscapeError("--loop is for playing a file. Name one with --input.")

@@ -8,7 +8,7 @@ from typer import Option
 
 from ..errors import LandscapeError
 from . import options
-from .terminal import progress_bar, say, say_written
+from .terminal import progress_bar, say, say_written, warn
 
 
 def render(
@@ -33,6 +33,7 @@ def render(
     quality: options.Quality = "good",
     channels: options.Channels = None,
     soundfont: options.SoundFont = None,
+    background: options.Background = None,
     size: options.Size = None,
     fps: options.Fps = "30",
     seed: options.Seed = 0,
@@ -51,10 +52,10 @@ def render(
     if soundfont and not is_own:
         raise LandscapeError("--soundfont needs --input own.")
     from .. import offline
-    from ..audio.file import DEMO_TRACK, SoundFile
+    from ..audio.file import DEMO_TRACK, SoundFile, song_with_cover
     from ..audio.source import Song
-    from ..control.pieces import load_piece
-    from ..output.outputs import Outputs
+    from ..control.pieces import find_piece, load_piece
+    from ..output.export import exporting
 
     # The sound and the outputs are checked before a picture trains.
     if is_own:
@@ -63,26 +64,15 @@ def render(
 
         synth = Synth(soundfont)
     else:
-        sound: Song = SoundFile(Path(song or DEMO_TRACK), listened_to)
-    Outputs(video, frames, quality, force, () if is_own else (sound.path,))
-    with progress_bar("Learning the picture") as progress:
-        loaded = load_piece(piece, progress).changed(**wanted)
-    if is_own:
-        sound = OwnSong(loaded, synth, seed, *span)
-    if song is None:
-        say("Painting to the demo track. --input names another song.")
-    with progress_bar("Painting") as progress:
-        count = offline.render(
-            loaded,
-            video,
-            song=sound,
-            run=run,
-            start=span[0],
-            end=span[1],
-            painted=painted,
-            frames=frames,
-            quality=quality,
-            force=force,
-            progress=progress,
-        )
+        sound: Song = SoundFile(Path(song or song_with_cover(piece) or DEMO_TRACK), listened_to)
+    inputs = [find_piece(piece), *([] if is_own else [sound.path])]
+    with exporting(video, frames, quality, inputs, force=force) as export:
+        with progress_bar("Learning the picture") as progress:
+            loaded = load_piece(piece, progress, background=background).changed(wanted)
+        if is_own:
+            sound = OwnSong(loaded, synth, seed, *span)
+        elif song is None and sound.path == DEMO_TRACK:
+            say("Painting to the demo track. --input names another song.")
+        with progress_bar("Painting") as progress:
+            count = offline.paint_song(loaded, sound, export, run, span, painted, progress, warn)
     say_written(count, (video, frames), time.perf_counter() - began)

@@ -48,6 +48,7 @@ def show(
         )
 
     wanted = options.parse_changes(style, changes)
+    seconds = options.parse_duration(duration)
     check_readable(path, "show")  # before a folder is made for it
     # To be stopped is how a show ends, even while it loads. A check that is stopped has not passed.
     with nullcontext() if check else suppress(KeyboardInterrupt):
@@ -58,7 +59,7 @@ def show(
         else:
             from . import gallery
 
-            gallery.run(chosen, wanted, state or _state_folder(path), duration)
+            gallery.run(chosen, wanted, state or _state_folder(path), seconds)
 
 
 def _state_folder(path: Path) -> Path:

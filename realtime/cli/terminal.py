@@ -1,16 +1,63 @@
 """What the commands print. Names and credits are always plain text, never markup."""
 
+import errno
+import io
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import LandscapeError
 from ..log import printable
 from ..progress import Progress
 
 if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
     from ..live import Played
+
+
+class _Forgiving(io.FileIO):
+    """A stream whose reader may leave, or whose disk may fill, with no harm to the job."""
+
+    fault: OSError | None = None
+
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            self.fault = error
+            return memoryview(data).nbytes
+
+
+def open_streams() -> None:
+    """Printing never fails from here on, though there be no streams at all, as under pythonw."""
+    # A file that took a closed stream's number would be sent whatever libraries print.
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    for number, name in enumerate(("stdout", "stderr"), 1):
+        if (stream := getattr(sys, name)) is not getattr(sys, f"__{name}__"):
+            continue  # it is a caller's own
+        if stream and sys.platform == "win32" and stream.isatty():
+            stream.reconfigure(errors="backslashreplace")  # a console is no file there
+            continue
+        raw, encoding = (
+            _Forgiving(number, "w", closefd=False),
+            stream.encoding if stream else "utf-8",
+        )
+        text = io.TextIOWrapper(io.BufferedWriter(raw), encoding, "backslashreplace", None, True)
+        setattr(sys, name, text)
+
+
+def check_printed() -> None:
+    """For a command whose job is what it prints. A reader that has seen enough is no failure."""
+    sys.stdout.flush()
+    fault = getattr(getattr(getattr(sys.stdout, "buffer", None), "raw", None), "fault", None)
+    if fault and fault.errno not in (errno.EPIPE, errno.EINVAL):  # the latter is Windows' word
+        raise LandscapeError(f"The list could not be printed ({fault.strerror}).")
 
 
 def say(line: str) -> None:
@@ -49,6 +96,7 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
     Console(markup=False, emoji=False).print(table)
+    check_printed()
 
 
 @contextmanager

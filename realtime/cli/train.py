@@ -23,8 +23,14 @@ def train(
         Literal["grid", "classic"], Option(help="classic takes minutes, and is blurred.")
     ] = "grid",
     focus: Annotated[
-        str, Option(metavar="X,Y", help="Where zoom closes, as shares from the left and the top.")
-    ] = "0.5,0.5",
+        str | None,
+        Option(
+            metavar="X,Y",
+            help="Where zoom closes, as shares from the left and the top.",
+            show_default="0.5,0.5",
+        ),
+    ] = None,
+    background: options.Background = None,
     grade: Annotated[
         float, Option(metavar="N", help="How strongly the music colours the picture, 0 to 3.")
     ] = 1.0,
@@ -37,22 +43,32 @@ def train(
 ) -> None:
     """Learn a picture and a song: write a preset, a checkpoint and a contact sheet."""
     began = time.perf_counter()
-    from ..audio.file import DEMO_TRACK
-    from ..control.pieces import train_piece
+    from ..control.new_piece import train_piece
     from ..network.training import Recipe
     from ..settings import Settings
 
     chosen = Recipe(
         name=recipe,
         grade_strength=grade,
-        focus=Settings().changed({"focus": focus}).focus,
+        focus=None if focus is None else Settings().changed({"focus": focus}).focus,
         steps=steps,
         seed=seed,
         credits=credit,
     )
     with progress_bar("Training") as progress:
         trained = train_piece(
-            picture, preset, song=song or DEMO_TRACK, recipe=chosen, force=force, progress=progress
+            picture,
+            preset,
+            song=song,
+            recipe=chosen,
+            background=background,
+            force=force,
+            progress=progress,
         )
-    say(f"Learned {picture.name} to {trained.psnr_db:.1f} dB in {time.perf_counter() - began:.0f} s.")
+    seconds = time.perf_counter() - began
+    say(f"Learned {picture.name} to {trained.psnr_db:.1f} dB in {seconds:.0f} s.")
     say(f"Wrote {trained.preset}, {trained.checkpoint} and {trained.sheet}.")
+    if trained.replaced:
+        say(f"Replaced {' and '.join(map(str, trained.replaced))}.")
+    if trained.kept_edits:
+        say(f"Kept the settings and comments in {trained.preset}.")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 from ..audio.feed import Feed
 from ..log import Log
@@ -10,6 +9,7 @@ from ..output.awake import screen_awake
 from ..output.monitors import Projector
 from ..output.window import Window
 from ..piece import Run
+from ..record.destination import Destination
 from ..record.recorder import Recorder
 
 
@@ -18,7 +18,7 @@ def window_and_recorder(
     run: Run,
     projector: Projector | None,
     fullscreen: bool,
-    record: Path | None,
+    record: Destination | None,
     feed: Feed,
     log: Log,
 ) -> Iterator[tuple[Window, Recorder]]:

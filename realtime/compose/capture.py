@@ -9,8 +9,9 @@ from pathlib import Path
 
 import av
 
+from .. import media
 from ..errors import LandscapeError, describe
-from .video import Video, timed_frames, upright
+from .video import Video, upright
 
 # FFmpeg's name for the system's cameras, what it wants before one's name, and its options.
 FORMAT, PREFIX, OPTIONS = {
@@ -40,11 +41,10 @@ def capture(pipe: Connection, name: str | None) -> None:
 def _played(path: Path) -> Iterator[av.VideoFrame]:
     """A file, at its own pace, round and round."""
     while True:
-        with Video(path).stream() as stream:
-            began = time.perf_counter()
-            for start, _, frame in timed_frames(stream):
-                time.sleep(max(began + start - time.perf_counter(), 0))
-                yield frame
+        began = time.perf_counter()
+        for start, _, frame in media.read_frames(Video(path).path, "video"):
+            time.sleep(max(began + start - time.perf_counter(), 0))
+            yield frame
 
 
 def _seen(name: str | None) -> Iterator[av.VideoFrame]:
@@ -53,5 +53,7 @@ def _seen(name: str | None) -> Iterator[av.VideoFrame]:
         if not found:
             raise LandscapeError("there is none")
         name = found[0].name
-    with av.open(PREFIX + name, format=FORMAT, options=OPTIONS) as container:
-        yield from (frame for _, _, frame in timed_frames(container.streams.video[0]))
+    with av.open(PREFIX + name, format=FORMAT, options=OPTIONS, **media.ANY_TAGS) as container:
+        track = container.streams.video[0]
+        for _, _, frame in media.timed_frames(track, media.packets_of(track), 0):
+            yield frame

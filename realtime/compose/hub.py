@@ -8,6 +8,11 @@ from ..arrays import Pixels
 from ..errors import LandscapeError
 
 FILES = "config.json", "model.safetensors"
+# A new upload would see otherwise, and so spoil every mood model that users have saved.
+REVISIONS = {
+    "facebook/detr-resnet-50": "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+}
 MEAN, DEVIATION = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]])  # ImageNet's
 
 
@@ -20,14 +25,15 @@ def fetched(model: str, folder: Path | None, role: str, option: str) -> list[Pat
         return [folder / name for name in FILES]
     import huggingface_hub as hub
 
-    cached = [hub.try_to_load_from_cache(model, name) for name in FILES]
+    pinned = {"revision": REVISIONS[model]}
+    cached = [hub.try_to_load_from_cache(model, name, **pinned) for name in FILES]
     if all(isinstance(path, str) for path in cached):
         return [Path(path) for path in cached]
     hub.logging.set_verbosity_error()  # or each retry is a line
     try:
         # With no network this fails at once, where a download would try for half a minute.
-        hub.get_hf_file_metadata(hub.hf_hub_url(model, FILES[0]))
-        return [Path(hub.hf_hub_download(model, name)) for name in FILES]
+        hub.get_hf_file_metadata(hub.hf_hub_url(model, FILES[0], **pinned))
+        return [Path(hub.hf_hub_download(model, name, **pinned)) for name in FILES]
     except Exception:  # the hub's client raises many kinds
         raise LandscapeError(
             f"{role}, {model}, is not on this computer and could not be downloaded. "

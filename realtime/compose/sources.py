@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..control.pieces import find_piece, is_preset, load_piece
-from ..control.presets import bundled
+from ..control.pieces import find_piece, load_piece
+from ..control.presets import bundled, is_preset
 from ..errors import LandscapeError
 from ..files import check_readable
 from ..network.picture import is_animated, is_picture, open_picture
@@ -32,6 +32,10 @@ def kind_of(source: Path, second: Path | None = None) -> str:
         return "a picture"
     Video(source)
     return "a video"
+
+
+def files_of_source(source: Path) -> tuple[Path, ...]:
+    return load_piece(source).files if _is_piece(source) else (source,)
 
 
 def picture_at(source: Path) -> Image.Image:

@@ -1,6 +1,7 @@
 """Scores played by FluidSynth on a General MIDI SoundFont."""
 
 import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,10 @@ GAIN = 5.0  # over FluidSynth's own, which leaves room for an orchestra
 PATIENCE_SECONDS = 120
 # Each phrase starts it afresh, so it loads only the samples that the phrase needs.
 OPTIONS = "-o", "synth.reverb.room-size=0.7", "-o", "synth.dynamic-sample-loading=1"
-REMEDY = "On Debian or Ubuntu, install fluidsynth and fluid-soundfont-gm."
+REMEDY = {
+    "darwin": "Install fluid-synth with Homebrew, and name a SoundFont with --soundfont.",
+    "win32": "Put FluidSynth's bin folder on the PATH, and name a SoundFont with --soundfont.",
+}.get(sys.platform, "On Debian or Ubuntu, install fluidsynth and fluid-soundfont-gm.")
 
 
 class Synth:
@@ -70,7 +74,9 @@ class Synth:
                     capture_output=True,
                     check=True,
                     timeout=PATIENCE_SECONDS,
-                    start_new_session=True,  # out of the reach of the terminal's Ctrl-C
+                    # Out of the reach of the terminal's Ctrl-C; on Windows, with no console at all.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
             except FileNotFoundError:
                 raise LandscapeError(f"Composing needs the program fluidsynth. {REMEDY}") from None

@@ -8,16 +8,18 @@ from typing import cast
 
 import numpy as np
 from av.audio.stream import AudioStream
-from av.container import InputContainer, OutputContainer
+from av.container import OutputContainer
 from av.video.stream import VideoStream
 
+from .. import media
 from ..arrays import Floats, Pixels
 from ..audio.resample import Tape
+from ..output.finish import Finish, Finished, Light
 from ..output.video import SOUND_BIT_RATE, media_file, sound_frame, video_writer
 from ..piece import FRAME_RATES, Run
 from ..progress import Progress
 from .synth import RATE
-from .video import USUAL_FPS, Video, timed_frames, upright
+from .video import Video, upright
 
 FADE_SECONDS = 0.5
 COPIED = ("h264", "hevc")  # which players take in an MP4; others are encoded again
@@ -30,7 +32,7 @@ def write_sound(path: Path, blocks: Iterable[Floats], seconds: float) -> None:
 
 
 def write_video(path: Path, video: Video, blocks: Iterable[Floats]) -> None:
-    with video.stream() as source:
+    with media.open_track(video.path, "video") as source:
         is_timed = source.container.format.name.split(",")[0] in WELL_TIMED
         copies = is_timed and source.codec_context.name in COPIED
         (_copy if copies else _encode)(source, faded(blocks, video.seconds), path)
@@ -44,10 +46,11 @@ def write_frames(
     progress: Progress,
     blocks: Iterable[Floats],
 ) -> None:
-    tape = Tape(faded(blocks, seconds))
+    tape, finish = Tape(faded(blocks, seconds)), Finish()
     with video_writer(path, run, RATE, "good") as write:
         for done, pixels in enumerate(frames, 1):
-            write(pixels, tape.read_to(run.samples_by(done, RATE)))
+            finished = finish(pixels, Light(), 1 / float(run.fps))
+            write(finished, tape.read_to(run.samples_by(done, RATE)))
             progress(done, round(seconds * run.fps))
 
 
@@ -79,11 +82,12 @@ class _Soundtrack:
 
 def _copy(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
     with media_file(path, movflags="faststart") as file:
-        stream, start = file.add_stream_from_template(source), source.start_time or 0
+        stream = file.add_stream_from_template(source)
+        start = round(media.origin_of(source) / (source.time_base or 1))
         if source.codec_context.name == "hevc":
             stream.codec_context.codec_tag = "hvc1"  # Apple's players take no other
         soundtrack = _Soundtrack(file, "aac", blocks)
-        for packet in cast(InputContainer, source.container).demux(source):
+        for packet in media.packets_of(source):
             if packet.pts is not None:
                 packet.stream, packet.pts = stream, packet.pts - start
                 packet.dts = None if packet.dts is None else packet.dts - start
@@ -93,13 +97,14 @@ def _copy(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
 
 
 def _encode(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
-    """At a steady frame rate, upright, and with square pixels."""
+    """At a steady frame rate, upright, and with square pixels. Its light is its owner's."""
     size = round(source.width * (source.sample_aspect_ratio or 1)), source.height
-    frames = ((end, upright(frame, size, "rgba")) for _, end, frame in timed_frames(source))
-    first, fps = next(frames), np.clip(float(source.guessed_rate or USUAL_FPS), *FRAME_RATES)
+    timed = media.timed_frames(source, media.packets_of(source), media.origin_of(source))
+    frames = ((end, upright(frame, size, "rgba")) for _, end, frame in timed)
+    first, fps = next(frames), np.clip(float(source.guessed_rate or media.USUAL_FPS), *FRAME_RATES)
     run, tape, written = Run(first[1].shape[1::-1], Fraction(fps)), Tape(blocks), 0
     with video_writer(path, run, RATE, "good") as write:
         for end, pixels in chain([first], frames):
             while written < round(end * fps):
                 written += 1
-                write(pixels, tape.read_to(run.samples_by(written, RATE)))
+                write(Finished(pixels), tape.read_to(run.samples_by(written, RATE)))

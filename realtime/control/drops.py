@@ -11,7 +11,7 @@ from ..errors import describe
 from ..files import check_readable
 from ..log import Log
 from ..network.picture import is_picture
-from .pieces import is_preset
+from .presets import is_preset
 from .setlist import MOST_PIECES, Setlist
 
 

@@ -1,27 +1,26 @@
 """A MIDI input, played through a map, which can learn controls as they are moved."""
 
+import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ..actions import Obey
-from ..audio.devices import matching, not_one
-from ..errors import LandscapeError, describe, needs_extra
+from ..errors import LandscapeError, describe
 from ..log import Log
 from ..settings import at_share
 from .midimap import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
+from .midiport import Port
 
 MOST_WAITING = 256  # messages; a cable carries 35 in a frame
 DOWN = 64  # a controller at or over this is a button that is down
 MOST = 127
-
-
-def ports() -> list[str]:
-    with _reaching_midi() as mido:
-        return list(dict.fromkeys(mido.get_input_names()))
+# A 14-bit fader sends controller n and then, for the fine part, n + 32. Other devices have
+# separate controls there, so only two that come this close together are taken for a pair.
+FINE_OFFSET, PAIR_SECONDS = 32, 0.01
 
 
 class Midi:
@@ -33,16 +32,16 @@ class Midi:
         for text in learn:
             Binding.parse(text, "controllers")
         self._to_learn = deque(learn)
-        self._learned: set[Address] = set()
+        self._learned: dict[Address, str] = {}
+        self._fine: set[Address] = set()  # the fine halves of faders
+        self._before: tuple[Address, float] | None = None
         self._down: set[Address] = set()
         self._log = log
         self._last = "nothing yet"
         self._waiting: deque[Any] = deque(maxlen=MOST_WAITING)
         self._saver = ThreadPoolExecutor(1)
-        chosen = _choose(ports(), name)
-        with _reaching_midi() as mido:
-            self._port = mido.open_input(chosen, callback=self._arrived)
-        log.say(f"Listening for MIDI from {chosen}.")
+        self._port = Port(name, self._arrived, log)
+        log.say(f"Listening for MIDI from {self._port.name}.")
         self._prompt()
 
     @property
@@ -53,9 +52,15 @@ class Midi:
 
     def poll(self, obey: Obey) -> None:
         for _ in range(len(self._waiting)):
-            address, amount = self._waiting.popleft()
-            table, channel, number = address
-            self._last = f"{table[:-1]} {number} on channel {channel}"
+            if (arrival := self._waiting.popleft()) is None:
+                self._let_go(obey)
+                continue
+            address, amount, arrived_at = arrival
+            self._note_pair(address, arrived_at)
+            if address in self._fine:
+                continue
+            table, _, number = address
+            self._last = _in_words(address)
             # Many buttons send 127 at each press, and nothing as they are let go.
             is_press = amount >= DOWN and (amount == MOST or address not in self._down)
             (self._down.add if amount >= DOWN else self._down.discard)(address)
@@ -63,7 +68,7 @@ class Midi:
                 if amount or table == "controllers":
                     self._learn(address)
                 continue
-            binding = self._bindings.get(address) or self._bindings.get((table, None, number))
+            binding = self._binding_of(address)
             try:
                 if binding is None:
                     if table == "programs":
@@ -83,6 +88,9 @@ class Midi:
 
     def _arrived(self, message: Any) -> None:
         """On the port's thread. Clock, pressure and the rest are dropped here."""
+        if message is None:
+            self._waiting.append(None)
+            return
         match message.type:
             case "control_change":
                 table, number, amount = "controllers", message.control, message.value
@@ -93,13 +101,41 @@ class Midi:
                 table, number, amount = "programs", message.program, MOST
             case _:
                 return
-        self._waiting.append(((table, message.channel + 1, number), amount))
+        self._waiting.append(((table, message.channel + 1, number), amount, time.perf_counter()))
+
+    def _binding_of(self, address: Address) -> Binding | None:
+        return self._bindings.get(address) or self._bindings.get((address[0], None, address[2]))
+
+    def _let_go(self, obey: Obey) -> None:
+        """A pedal that was down as its device went would hold a blackout for ever."""
+        for binding in map(self._binding_of, self._down):
+            if binding and binding.held:
+                obey(binding.name, False)
+        self._down.clear()
+
+    def _note_pair(self, address: Address, arrived_at: float) -> None:
+        """While learning. What a fader's fine half has been given goes to its coarse half."""
+        before, self._before = self._before, (address, arrived_at)
+        if not (self._learned and before) or arrived_at - before[1] > PAIR_SECONDS:
+            return
+        coarse, fine = sorted([before[0], address])
+        table, channel, number = coarse
+        is_pair = number < FINE_OFFSET and fine == ("controllers", channel, number + FINE_OFFSET)
+        if not (is_pair and table == "controllers" and {coarse, fine} & self._learned.keys()):
+            return
+        self._fine.add(fine)
+        if fine in self._learned:
+            wanted = [self._learned.pop(half) for half in (fine, coarse) if half in self._learned]
+            self._to_learn.extendleft(reversed(wanted))
+            del self._bindings[fine]
+            self._saver.submit(write_binding, self._path, fine, None)
+            self._learn(coarse)
 
     def _learn(self, address: Address) -> None:
         with suppress(LandscapeError):  # a note cannot sweep a setting: wait for a knob
             self._bindings[address] = Binding.parse(self._to_learn[0], address[0])
-            self._learned.add(address)
-            self._saver.submit(self._save, address, self._to_learn.popleft(), self._last)
+            text = self._learned[address] = self._to_learn.popleft()
+            self._saver.submit(self._save, address, text, _in_words(address))
             self._saver.submit(self._prompt)
 
     def _save(self, address: Address, text: str, control: str) -> None:
@@ -107,26 +143,13 @@ class Midi:
             write_binding(self._path, address, text)
             self._log.say(f"{text} is now {control}, saved in {self._path}.")
         except Exception as error:  # or it would be lost on this thread
-            self._log.warn(f"{text} is now {control}, but for this run only. {describe(error)}")
+            self._log.fail(f"{text} is now {control}, but for this run only. {describe(error)}")
 
     def _prompt(self) -> None:
         for text in list(self._to_learn)[:1]:
             self._log.say(f"Move the control for {text}.")
 
 
-def _choose(offered: list[str], name: str) -> str:
-    if len(matches := matching(offered, name)) != 1:
-        raise not_one(name, f"MIDI input named '{name}'", matches, offered)
-    return matches[0]
-
-
-@contextmanager
-def _reaching_midi() -> Iterator[Any]:
-    try:
-        import mido
-
-        yield mido
-    except ImportError:
-        raise needs_extra("MIDI", "midi") from None
-    except (OSError, RuntimeError) as error:
-        raise LandscapeError(f"MIDI is out of reach ({error}). Check its driver.") from None
+def _in_words(address: Address) -> str:
+    table, channel, number = address
+    return f"{table[:-1]} {number} on channel {channel}"

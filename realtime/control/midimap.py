@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import tomlkit
 from platformdirs import user_config_path
 
 from ..actions import ACTIONS, check_name, state_of
 from ..errors import LandscapeError, suggestion
-from ..files import replacing
+from ..saving import replacing
 from ..settings import Settings, at_share, span
 from .tomlfile import TomlFile
 
@@ -76,13 +77,15 @@ def read_map(path: Path) -> dict[Address, Binding]:
     return bindings
 
 
-def write_binding(path: Path, address: Address, text: str) -> None:
-    """Add to the map at `path`, keeping its comments. A new map starts as the default one."""
-    import tomlkit
-
+def write_binding(path: Path, address: Address, text: str | None) -> None:
+    """Add or remove one, keeping the map's comments. A new map starts as the default one."""
     document = tomlkit.parse((path if path.exists() else DEFAULT_MAP).read_text("utf-8-sig"))
     table, channel, number = address
-    document.setdefault(table, tomlkit.table())[f"{channel}/{number}"] = text
+    entries = document.setdefault(table, tomlkit.table())
+    if text is None:
+        entries.pop(f"{channel}/{number}", None)
+    else:
+        entries[f"{channel}/{number}"] = text
     path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path.resolve()) as unfinished:
         unfinished.write_text(document.as_string(), encoding="utf-8")

@@ -5,7 +5,9 @@ import re
 import socket
 import time
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import lru_cache
+from itertools import islice, product
 
 from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
@@ -21,6 +23,7 @@ LARGEST_MESSAGE = 1024
 BUFFER_BYTES = 1 << 20  # the system may give less
 FRAME_SECONDS = 0.006  # the most of a frame that goes on messages; the rest wait for the next
 BUNDLE_HEADER = 16  # "#bundle", and a time that is not waited for
+MOST_CHOICES = 64  # that the braces of a pattern spell out
 COMPLAINTS = 5  # bad messages that are explained; later ones are only counted
 ADDRESSES = [*(f"/set/{name}" for name in Settings.model_fields), *(f"/{name}" for name in ACTIONS)]
 
@@ -62,7 +65,8 @@ class Osc:
         deadline = time.perf_counter() + FRAME_SECONDS
         while time.perf_counter() < deadline and (message := next(self._messages)) is not None:
             try:
-                obey(*_command(message))
+                for command in _commands(message):
+                    obey(*command)
                 self._obeyed += 1
             except LandscapeError as error:
                 self._ignored += 1
@@ -103,18 +107,34 @@ def _hint(address: str) -> str:
     return suggestion(address[:80], ADDRESSES) or " `inner-landscapes settings` lists the names."
 
 
-def _command(packet: bytes) -> tuple[str, object]:
+@lru_cache(maxsize=256)
+def _names(pattern: str) -> list[str]:
+    """The settings and actions that an address, or a pattern of OSC 1.0, stands for.
+
+    python-osc's matching can take minutes over a pattern of many stars, and fnmatch's cannot.
+    """
+    choices = [
+        part.split(",") if n % 2 else [part] for n, part in enumerate(re.split("[{}]", pattern))
+    ]
+    spelt = ["".join(parts) for parts in islice(product(*choices), MOST_CHOICES)]
+    return [
+        address.rpartition("/")[2]
+        for address in ADDRESSES
+        if any(one.count("/") == address.count("/") and fnmatchcase(address, one) for one in spelt)
+    ]
+
+
+def _commands(packet: bytes) -> list[tuple[str, object]]:
     try:
         if len(packet) > LARGEST_MESSAGE or not packet.startswith(b"/"):
             raise ValueError(packet)
         message = osc_message.OscMessage(packet)
     except (osc_message.ParseError, ValueError, OverflowError):
         raise LandscapeError("It is not well formed.") from None
-    name = message.address.removeprefix("/set/")
-    if name not in Settings.model_fields and (name := message.address[1:]) not in ACTIONS:
+    if not (names := _names(message.address)):
         raise LandscapeError(f"There is no address {message.address!r}.{_hint(message.address)}")
     values = message.params
     value = values if len(values) > 1 else next(iter(values), None)
-    if name in ("walkers", "zoom") and isinstance(value, float) and abs(value) < 1e9:
-        value = round(value)  # a fader sends nothing but floats
-    return name, value
+    # A fader sends nothing but floats.
+    whole = round(value) if isinstance(value, float) and abs(value) < 1e9 else value
+    return [(name, whole if name in ("walkers", "zoom") else value) for name in names]

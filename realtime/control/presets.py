@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
 from ..errors import LandscapeError, suggestion
 from ..settings import Settings, table
@@ -28,6 +28,10 @@ class Preset:
 
 def bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(BUNDLED_PRESETS.glob("*.toml"))}
+
+
+def is_preset(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
 
 
 def read_preset(path: Path) -> Preset:
@@ -60,10 +64,10 @@ def check_key(key: str, own_keys: Collection[str]) -> None:
 
 def preset_text(checkpoint: str, about: str, chosen: Mapping[str, object]) -> str:
     """A preset with the `chosen` settings, and every other one as a comment to edit."""
-    lines = [tomli_w.dumps({"format": FORMAT, "about": about, "checkpoint": checkpoint})]
+    lines = [tomlkit.dumps({"format": FORMAT, "about": about, "checkpoint": checkpoint})]
     defaults = Settings().model_dump()
     for name, _, allowed, meaning in table():
         value = chosen.get(name, defaults[name])
-        text = str(list(value)) if isinstance(value, tuple) else tomli_w.dumps({"_": value})[4:-1]
+        text = tomlkit.item(value).as_string()
         lines += [f"# {meaning} ({allowed})", f"{'' if name in chosen else '# '}{name} = {text}\n"]
     return "\n".join(lines)

@@ -10,10 +10,12 @@ from pathlib import Path
 from ..errors import LandscapeError, describe, suggestion
 from ..files import check_readable
 from ..log import Log
+from ..network.background import Colour
 from ..network.picture import open_picture
 from ..piece import Piece
-from .pieces import cached_preset, checkpoint_of, find_piece, is_learned, is_preset
-from .presets import Preset, bundled, read_preset
+from . import cache
+from .pieces import checkpoint_of, find_piece
+from .presets import Preset, bundled, is_preset, read_preset
 from .trainer import Trainer
 
 MOST_PIECES = 128
@@ -45,9 +47,9 @@ class Loaded:
 class Setlist:
     """`loaded` is replaced, whole, by another thread. No method waits, once it is made."""
 
-    def __init__(self, names: Sequence[str], log: Log) -> None:
+    def __init__(self, names: Sequence[str], log: Log, background: Colour | None = None) -> None:
         """Several names are the whole list. One joins the bundled pieces."""
-        self._log = log
+        self._log, self._background = log, background
         self.offers: list[Offer] = []
         named = [find_piece(name) for name in names]
         # An edited copy of a bundled preset takes the original's place.
@@ -56,7 +58,7 @@ class Setlist:
             offer = self._offer(path)
             if is_preset(path):
                 offer.preset, offer.last_good = path, _checked(path)
-            elif is_learned(preset := cached_preset(path)):
+            elif preset := self._cached(path):
                 offer.preset = preset
             else:
                 open_picture(path)  # a fault is better found before the window opens
@@ -73,6 +75,11 @@ class Setlist:
     @property
     def news(self) -> str:
         return self._trainer.news
+
+    @property
+    def files(self) -> list[Path]:
+        checkpoints = [offer.last_good.checkpoint for offer in self.offers if offer.last_good]
+        return [*(offer.path for offer in self.offers), *checkpoints]
 
     def start(self) -> None:
         self._watcher.start()
@@ -106,7 +113,7 @@ class Setlist:
         else:
             offer = self._offer(path)
             offer.takes_over = takes_over
-            if is_learned(cached_preset(path)):  # so it need not wait for another's training
+            if self._cached(path):  # so it need not wait for another's training
                 self._learn(offer)
             else:
                 self._pictures.submit(self._learn, offer)
@@ -117,6 +124,9 @@ class Setlist:
         self._pictures.shutdown(cancel_futures=True)
         if self._watcher.is_alive():
             self._watcher.join()
+
+    def _cached(self, picture: Path) -> Path | None:
+        return cache.find(cache.key_of(picture, self._background))
 
     def _named(self, name: str) -> list[Offer]:
         return [offer for offer in self.offers if offer.name.casefold() == name.casefold()]
@@ -141,7 +151,7 @@ class Setlist:
 
     def _learn(self, offer: Offer) -> None:
         try:
-            offer.preset = self._trainer.preset_for(offer.path)
+            offer.preset = self._trainer.preset_for(offer.path, self._background)
         except Exception as error:  # or it would be lost on this thread
             if offer.preset is None:
                 self.offers = [o for o in self.offers if o is not offer] or [self.loaded.offer]
@@ -161,6 +171,11 @@ class Setlist:
             before, seen = seen, (_stamp(offer.preset), _stamp(offer.checkpoint))
             # An editor saves in steps, so the files must have been still for a moment.
             if offer is playing.offer and (seen == tried or seen != before):
+                continue
+            if offer.preset and not (is_preset(offer.path) or cache.is_whole(offer.preset)):
+                tried = seen if offer is playing.offer else tried
+                offer.takes_over = False
+                self._pictures.submit(self._learn, offer)
                 continue
             try:
                 self.loaded = self._load(offer, playing)

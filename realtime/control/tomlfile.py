@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from ..errors import LandscapeError
-from ..files import check_readable
+from ..files import check_readable, is_url
 
 MOST_BYTES = 1_000_000
 BACKSLASH = "Between double quotes a backslash is an escape. Write the path with / instead."
@@ -54,6 +54,8 @@ class TomlFile:
         """Where a path in the file leads, as written on any system."""
         if re.search(r"[\x00-\x1f]", name):  # such as the \n of "songs\new.mp3"
             raise LandscapeError(f"{name!r} is not a path. {BACKSLASH}")
+        if is_url(name):
+            raise LandscapeError(f"{name} is a URL, and only files are read. Download it first.")
         as_written = self.path.parent / os.path.expanduser(name)  # noqa: PTH111 (never raises)
         if os.name == "nt" or os.path.lexists(as_written):
             return as_written

@@ -7,7 +7,9 @@ from pathlib import Path
 from ..child import Child, Priority
 from ..errors import LandscapeError, describe
 from ..log import Log
-from .pieces import cached_preset, is_learned, learn
+from ..network.background import Colour
+from . import cache
+from .pieces import learn
 
 
 class Trainer:
@@ -18,19 +20,19 @@ class Trainer:
         self._is_closed = False
         self._starting = threading.Lock()
 
-    def preset_for(self, picture: Path) -> Path:
+    def preset_for(self, picture: Path, background: Colour | None) -> Path:
         """Waits for the training, unless a picture with this content has been learned before."""
-        if is_learned(preset := cached_preset(picture)):
+        if preset := cache.find(key := cache.key_of(picture, background)):
             return preset
         with self._starting:
             if self._is_closed:
                 raise LandscapeError(f"{picture} was not learned before the end.")
             child = self._child = Child(
-                f"{__name__}:_train", picture, preset, priority=Priority.HUMBLE
+                f"{__name__}:_train", picture, background, priority=Priority.HUMBLE
             )
         self._log.say(f"Learning {picture.name}.")
         try:
-            word: float | Exception | None = 0.0
+            word: float | Exception | bytes = 0.0
             while isinstance(word, float):
                 self.news = f"Learning {picture.name}: {word:.0%}"
                 word = child.pipe.recv()
@@ -40,9 +42,9 @@ class Trainer:
             self.news = ""
             child.end()
             child.pipe.close()
-        if word is not None:
+        if isinstance(word, Exception):
             raise word
-        return preset
+        return cache.store(key, word)
 
     def close(self) -> None:
         with self._starting:
@@ -51,16 +53,16 @@ class Trainer:
                 self._child.process.kill()
 
 
-def _train(pipe: Connection, picture: Path, preset: Path) -> None:
-    """Sends the share done from time to time, and last of all None or what went wrong."""
+def _train(pipe: Connection, picture: Path, background: Colour | None) -> None:
+    """Sends the share done from time to time, and last of all the checkpoint or what went wrong."""
 
     def progress(done: int, total: int | None) -> None:
         if total and done % 10 == 0:
             pipe.send(done / total)
 
     try:
-        learn(picture, preset, progress)
+        checkpoint = learn(picture, background, progress)
     except Exception as error:
         pipe.send(LandscapeError(describe(error)))
     else:
-        pipe.send(None)
+        pipe.send(checkpoint)

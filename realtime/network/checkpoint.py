@@ -18,7 +18,7 @@ from ..arrays import Floats, Pixels
 from ..audio.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
 from ..audio.profile import SongProfile
 from ..errors import LandscapeError, check_format
-from ..files import check_readable, replacing
+from ..files import check_readable
 from ..settings import Share
 from ..view import LONGEST_SIDE, pixel_centres
 from .colours import colours_at
@@ -81,11 +81,6 @@ class Checkpoint:
         colours = colours_at(self.network, pixel_centres(finer * width, finer * height), quiet)
         averaged = colours.reshape(height, finer, width, finer, 3).mean(axis=(1, 3))
         return np.asarray(averaged * 255, np.uint8)
-
-
-def save_checkpoint(checkpoint: Checkpoint, path: Path) -> None:
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(checkpoint_bytes(checkpoint))
 
 
 def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:

@@ -2,6 +2,7 @@
 
 import math
 import mimetypes
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
@@ -10,12 +11,16 @@ from warnings import catch_warnings
 
 import numpy as np
 import torch
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin, UnidentifiedImageError
+from PIL.ImageFile import ImageFile
 from torch import Tensor
 
 from ..errors import LandscapeError, needs_extra
 from ..files import check_readable
 from ..view import size_for
+from .background import Colour, flattened
+from .hdr import hdr_coding, tone_mapped
+from .jpeg import with_end
 
 MOST_PIXELS = 500_000_000
 MOST_PIXELS_A_SIDE = 1_000_000
@@ -23,19 +28,29 @@ ENOUGH_PIXELS = 3_000_000  # four for each cell of the finest grid
 INSTRUMENT_BITS = 12
 ANIMATED = ("AVIF", "GIF", "PNG", "WEBP")
 HEIC_BRANDS = (b"heic", b"heix")
+MOST_TEXT_BYTES = 256_000_000  # of a PNG's notes, once unpacked: Photoshop's can be vast
+RAW_SUFFIXES = ".3fr .arw .cr2 .cr3 .dng .nef .nrw .orf .pef .raf .rw2 .srw"
+
+_opening = threading.RLock()
 
 
-def open_picture(path: Path) -> Image.Image:
-    """Upright, opaque and in RGB. One far larger than training needs comes back reduced."""
+def open_picture(path: Path, background: Colour | None = None) -> Image.Image:
+    """Upright, opaque and in RGB. One far larger than training needs comes back reduced.
+
+    Of a song, it is the cover.
+    """
     check_readable(path, "picture")
+    if path.suffix.lower() in RAW_SUFFIXES.split():
+        raise _is_raw(path)
     try:
-        with _opened(path) as stored:
-            if max(stored.size) > MOST_PIXELS_A_SIDE:
-                raise Image.DecompressionBombError
-            across, down = _excess(stored)
-            stored.draft(None, (stored.width // across, stored.height // down))
-            ImageOps.exif_transpose(stored, in_place=True)
-            return _to_srgb(_reduced(stored), stored.info.get("icc_profile"))
+        try:
+            return _read(path, None, background)
+        except UnidentifiedImageError:
+            from ..media import cover_of  # here, since painting must not wait for FFmpeg to load
+
+            if (cover := cover_of(path)) is None:
+                raise
+            return _read(path, cover, background)
     except Image.DecompressionBombError:
         raise LandscapeError(
             f"{path} is over {MOST_PIXELS // 10**6} megapixels, or {MOST_PIXELS_A_SIDE:,} pixels "
@@ -43,7 +58,8 @@ def open_picture(path: Path) -> Image.Image:
         ) from None
     except UnidentifiedImageError:
         raise LandscapeError(
-            f"{path} is not a picture that can be read. Use JPEG, PNG, WebP, AVIF, HEIC or TIFF."
+            f"{path} is not a picture that can be read, nor a song with a cover. "
+            "Use JPEG, PNG, WebP, AVIF, HEIC or TIFF."
         ) from None
     # The AVIF and HEIC decoders raise the last two.
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
@@ -78,8 +94,62 @@ def as_tensor(image: Image.Image, area: float) -> Tensor:
     return torch.from_numpy(np.array(resized)).permute(2, 0, 1)[None].contiguous() / 255
 
 
+def _read(path: Path, data: bytes | None, background: Colour | None) -> Image.Image:
+    """From `data`, if the picture is only a part of the file."""
+    with _opened(path, data) as stored:
+        if max(stored.size) > MOST_PIXELS_A_SIDE:
+            raise Image.DecompressionBombError
+        if stored.format == "TIFF":
+            _pass_thumbnails(path, stored)
+        coding = None if data else hdr_coding(path, stored)
+        across, down = _excess(stored)
+        stored.draft(None, (stored.width // across, stored.height // down))
+        try:
+            stored.load()
+        except OSError:
+            if stored.format not in ("JPEG", "MPO"):
+                raise
+            whole = with_end(data or path.read_bytes(), "progressive" in stored.info)
+            if whole is None or whole == data:
+                raise
+            return _read(path, whole, background)
+        image = _reduced(stored)
+        alpha = image.getchannel("A") if image.mode.endswith("A") else None
+        image = image.convert(image.mode.removesuffix("A"))
+        if coding:
+            image = tone_mapped(path, stored, image, coding)
+        else:
+            image = _to_srgb(image, stored.info.get("icc_profile"))
+        return _upright(flattened(image, alpha, background) if alpha else image, stored)
+
+
+def _pass_thumbnails(path: Path, stored: Image.Image) -> None:
+    """A RAW file is a TIFF that opens on a thumbnail, and keeps the photograph out of reach."""
+    for page in range(getattr(stored, "n_frames", 1)):
+        stored.seek(page)
+        if ExifTags.Base.DNGVersion in (tags := stored.getexif()):
+            break
+        if not tags.get(ExifTags.Base.NewSubfileType, 0) & 1:
+            return
+    raise _is_raw(path)
+
+
+def _is_raw(path: Path) -> LandscapeError:
+    return LandscapeError(f"{path} is a camera's RAW file. Export it as a JPEG or a TIFF.")
+
+
+def _upright(image: Image.Image, stored: Image.Image) -> Image.Image:
+    """By the orientation alone: Pillow would write the other tags again, and fail on an odd one."""
+    plain = Image.frombytes("RGB", image.size, image.tobytes())
+    with suppress(KeyError, SyntaxError, TypeError, ValueError):
+        plain.getexif()[ExifTags.Base.Orientation] = int(
+            stored.getexif()[ExifTags.Base.Orientation]
+        )
+    return ImageOps.exif_transpose(plain)
+
+
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path, data: bytes | None = None) -> Iterator[ImageFile]:
     """With its header read, and none of its pixels yet."""
     if _is_heic(path):
         try:
@@ -87,9 +157,22 @@ def _opened(path: Path) -> Iterator[Image.Image]:
         except ImportError:
             raise needs_extra(str(path), "heic") from None
         register_heif_opener()
-    Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # Pillow warns past this, and refuses past twice it
-    with catch_warnings(action="ignore"), Image.open(path) as stored:
+    source = BytesIO(data) if data else path
+    with _opening, _our_limits(), catch_warnings(action="ignore"), Image.open(source) as stored:
         yield stored
+
+
+@contextmanager
+def _our_limits() -> Iterator[None]:
+    """Pillow's are for the whole process, and a program that calls us may rely on them."""
+    png = PngImagePlugin
+    theirs = Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY
+    Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # Pillow warns past this, and refuses past twice it
+    png.MAX_TEXT_CHUNK = png.MAX_TEXT_MEMORY = MOST_TEXT_BYTES
+    try:
+        yield
+    finally:
+        Image.MAX_IMAGE_PIXELS, png.MAX_TEXT_CHUNK, png.MAX_TEXT_MEMORY = theirs
 
 
 def _is_heic(path: Path) -> bool:
@@ -126,13 +209,9 @@ def _white(brightest: float) -> int:
 
 
 def _to_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    alpha = image.getchannel("A") if image.mode.endswith("A") else None
-    image = image.convert(image.mode.removesuffix("A"))
     if profile:
         srgb = ImageCms.createProfile("sRGB")
         with suppress(ImageCms.PyCMSError):  # viewers ignore a profile that does not fit
             converted = ImageCms.profileToProfile(image, BytesIO(profile), srgb, outputMode="RGB")
             image = converted or image
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image.convert("RGB"), mask=alpha)
-    return paper
+    return image.convert("RGB")

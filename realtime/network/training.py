@@ -51,7 +51,7 @@ class Recipe:
     grade_strength: float = 1.0  # the grid recipe's
     frequencies: tuple[int, ...] = (1, 2, 4, 8, 16)  # the classic recipe's
     crops: tuple[float, float, float] = CROPS
-    focus: Pair = (0.5, 0.5)
+    focus: Pair | None = None  # that of a preset which is being trained again, or else the centre
     steps: int | None = None
     seed: int = 0
     credits: str = ""
@@ -67,7 +67,7 @@ class Recipe:
             check_range("A frequency", frequency, (1, HIGHEST_FREQUENCY))
         for crop in self.crops:
             check_range("A crop", crop, (SMALLEST_CROP, 1))
-        for share in self.focus:
+        for share in self.focus or ():
             check_range("A part of the focus", share, (0, 1))
 
 
@@ -128,7 +128,7 @@ def _header(image: Image.Image, song: StudiedSong, recipe: Recipe) -> Header:
         shape=shape,
         picture_aspect=aspect,
         crops=recipe.crops,
-        focus=recipe.focus,
+        focus=recipe.focus or (0.5, 0.5),
         grade_strength=recipe.grade_strength if recipe.name == "grid" else 0.0,
         grade_spread=(bass, middle, treble),
         # A command line can hold bytes that are no text, which JSON readers refuse.

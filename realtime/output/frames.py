@@ -7,37 +7,32 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..arrays import Pixels
 from ..errors import LandscapeError
-from ..files import staging
+from ..saving import Outputs
+from .finish import Finished
 from .worker import worker
 
 NUMBERED = "[0-9]" * 6 + ".png"
 
 
-def check_frames_folder(folder: Path, *, force: bool) -> None:
+def claim_frames(outputs: Outputs, folder: Path) -> Path:
+    """All the numbered frames there, or a longer run's last ones would be taken for this one's."""
     if folder.exists() and not folder.is_dir():
         raise LandscapeError(f"{folder} is a file. Give --frames a folder.")
-    if not force and any(folder.glob(NUMBERED)):
-        raise LandscapeError(
-            f"{folder} holds frames. Choose another, or add --force to replace them."
-        )
+    folder.mkdir(parents=True, exist_ok=True)
+    return outputs.claim(folder / "000000.png", lambda: folder.glob(NUMBERED)).parent
 
 
 @contextmanager
-def frame_writer(folder: Path) -> Iterator[Callable[[Pixels], None]]:
-    """Yield a function that takes RGBA frames. They replace the folder's frames on success."""
-    folder.mkdir(parents=True, exist_ok=True)
-    stale = set(folder.glob(NUMBERED))
+def frame_writer(folder: Path) -> Iterator[Callable[[Finished], None]]:
     numbers = count()
-    with staging(folder) as stage, worker(threads=2) as submit:
+    with worker(threads=2) as submit:
 
-        def write(pixels: Pixels) -> None:
-            name = f"{next(numbers):06d}.png"
-            stale.discard(folder / name)
-            image = Image.fromarray(pixels).convert("RGB")
-            submit(lambda: image.save(stage / name, compress_level=1))
+        def write(pixels: Finished) -> None:
+            path, image = (
+                folder / f"{next(numbers):06d}.png",
+                Image.fromarray(pixels).convert("RGB"),
+            )
+            submit(lambda: image.save(path, compress_level=1))
 
         yield write
-    for path in stale:  # a longer, earlier run's last frames would be taken for this one's
-        path.unlink()

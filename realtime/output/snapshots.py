@@ -6,9 +6,11 @@ from pathlib import Path
 from PIL import Image
 
 from ..arrays import Pixels
-from ..files import dated_name, replacing
+from ..errors import describe
+from ..files import dated_name
 from ..log import Log
 from ..paint.canvas import Canvas
+from ..saving import Outputs
 
 BACKLOG = 3
 
@@ -25,14 +27,18 @@ class Snapshots:
         else:
             self._log.warn("The last snapshots are still being saved, so this one was skipped.")
 
+    def close(self) -> None:
+        """Wait for those that are being saved."""
+        for _ in range(BACKLOG):
+            self._room.acquire()
+
     def _save(self, pixels: Pixels) -> None:
         try:
-            with self._naming:
-                path = dated_name(self._folder, ".png")
-                with replacing(path) as unfinished:
-                    Image.fromarray(pixels).convert("RGB").save(unfinished, compress_level=1)
+            with self._naming, Outputs() as outputs:
+                draft = outputs.claim(path := dated_name(self._folder, ".png"))
+                Image.fromarray(pixels).convert("RGB").save(draft, compress_level=1)
             self._log.say(f"Saved {path}.")
-        except OSError as error:
-            self._log.warn(f"The snapshot could not be saved in {self._folder} ({error.strerror}).")
+        except Exception as error:  # or it would be lost on this thread
+            self._log.fail(describe(error))
         finally:
             self._room.release()

@@ -1,5 +1,6 @@
 """An H.264 and AAC file in BT.709."""
 
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,10 +14,11 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 from av.video.stream import VideoStream
 
-from ..arrays import Floats, Pixels
+from ..arrays import Floats
 from ..errors import LandscapeError
-from ..files import replacing
 from ..piece import Run
+from .finish import Finished
+from .level import raise_level
 from .worker import worker
 
 Quality = Literal["draft", "good", "master"]
@@ -52,29 +54,23 @@ def sound_rate_for(rate: int) -> int:
 @contextmanager
 def video_writer(
     path: Path, run: Run, sound_rate: int, quality: Quality
-) -> Iterator[Callable[[Pixels, Floats], None]]:
-    """Yield a function that takes an RGBA frame and its stereo sound [samples, 2].
-
-    The file appears at `path` only if the block succeeds.
-    """
+) -> Iterator[Callable[[Finished, Floats], None]]:
+    """Yield a function that takes an RGBA frame and its stereo sound [samples, 2]."""
     with media_file(path, movflags="faststart") as file, worker() as submit:
         encoder = Encoder(file, run, sound_rate, Codec("libx264", X264_OPTIONS[quality]))
         yield lambda pixels, sound: submit(lambda: encoder.encode(encoder.convert(pixels), sound))
         submit(encoder.flush)
+    raise_level(path, encoder.frame_bytes, float(run.fps))
 
 
 @contextmanager
 def media_file(path: Path, **options: str) -> Iterator[OutputContainer]:
+    """`path` is a draft, from `Outputs`."""
     try:
-        with (
-            replacing(path) as unfinished,
-            av.open(str(unfinished.absolute()), "w", options=options) as file,
-        ):
+        with av.open(str(path.absolute()), "w", options=options) as file:
             yield file
     except av.FFmpegError as error:
-        raise LandscapeError(
-            f"{path} could not be written ({error.strerror}). Check the disk, or write elsewhere."
-        ) from None
+        raise OSError(error.errno, error.strerror) from None
 
 
 class Encoder:
@@ -82,6 +78,7 @@ class Encoder:
         self._file = file
         self._sound_rate = sound_rate
         self._frames = self._samples = 0
+        self.frame_bytes = array("I")
         self._video = cast(VideoStream, file.add_stream(codec.name, run.frame_rate, codec.options))
         # H.264 refuses odd sides, so an odd one gains a copy of its last pixels.
         self._padding = ((0, run.size[1] % 2), (0, run.size[0] % 2), (0, 0))
@@ -95,8 +92,9 @@ class Encoder:
             "aac", sound_rate_for(sound_rate), layout="stereo", bit_rate=SOUND_BIT_RATE
         )
 
-    def convert(self, pixels: Pixels) -> av.VideoFrame:
+    def convert(self, finished: Finished) -> av.VideoFrame:
         """A copy of an RGBA frame, as the encoder takes it."""
+        pixels = np.asarray(finished)
         if pixels.shape[:2] != (self._video.height, self._video.width):
             pixels = np.pad(pixels, self._padding, mode="edge")
         return av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
@@ -109,14 +107,19 @@ class Encoder:
         if frame is not None:
             frame.pts = self._frames
             self._frames += 1
-            self._file.mux(self._video.encode(frame))
+            self._encode_video(frame)
         if len(sound):
             self._file.mux(self._audio.encode(sound_frame(sound, self._sound_rate, self._samples)))
             self._samples += len(sound)
 
     def flush(self) -> None:
-        self._file.mux(self._video.encode(None))
+        self._encode_video(None)
         self._file.mux(self._audio.encode(None))
+
+    def _encode_video(self, frame: av.VideoFrame | None) -> None:
+        for packet in self._video.encode(frame):
+            self.frame_bytes.append(packet.size)
+            self._file.mux(packet)
 
 
 def sound_frame(stereo: Floats, rate: int, position: int) -> av.AudioFrame:

@@ -1,20 +1,27 @@
 """A resizable or fullscreen window that shows the whole canvas, on black."""
 
+import math
 import time
 from pathlib import Path
 from typing import Any
 
 import glfw
 import moderngl
+import numpy as np
 
 from ..errors import LandscapeError
 from ..log import Log
 from ..paint.canvas import Canvas, Field
 from ..paint.context import NO_GL_REMEDY, Cover
 from ..paint.scene import Unit
+from .finish import Finish, Light
+from .flashes import PROBES
+from .fullscreen import fill_monitor, is_filling, leave_monitor
 from .monitors import Monitor, Projector, monitors
 
 TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
+FULL_LIGHT = Light()
+SWITCH_SECONDS = 0.5  # the least between changes to and from fullscreen
 WORK_AREA_SHARE = 0.92  # leaves room for a title bar
 # For `cover.vert`. A window's first row is at the bottom, and the canvas's at the top.
 FLIPS = {
@@ -61,7 +68,8 @@ class Window:
         self._dropped: list[Path] = []
         self._monitors_changed = False
         self._is_placed: bool | None = None  # on the projector
-        self.fullscreen = fullscreen
+        self.fullscreen, self._may_switch_at = fullscreen, 0.0
+        self._wanted_fullscreen: bool | None = None
         self.is_locked = False  # against every key, and against being closed
         self.swap_seconds = 0.0  # that the last frame waited for the screen
         monitors()
@@ -84,6 +92,9 @@ class Window:
         moderngl.init_context(_GlfwLoader())
         self.gl = moderngl.get_context()
         self._show = Cover(self.gl, "show.frag")
+        self._finish, self._shown_at = Finish(), time.perf_counter()
+        self._probe = Cover(self.gl, "probe.frag")
+        self._probe_target = self.gl.framebuffer(self.gl.renderbuffer((PROBES, PROBES)))
 
     @property
     def is_open(self) -> bool:
@@ -102,14 +113,19 @@ class Window:
             self._monitors_changed = False
             if self._projector or self.fullscreen:
                 self._place()
+        if self._wanted_fullscreen is not None and time.perf_counter() > self._may_switch_at:
+            self.fullscreen, self._wanted_fullscreen = self._wanted_fullscreen, None
+            self._place(wherever=True)
+            self._may_switch_at = time.perf_counter() + SWITCH_SECONDS
         keys, dropped, self._keys, self._dropped = self._keys, self._dropped, [], []
         return keys, dropped
 
-    def show(self, canvas: Canvas, brightness: float = 1, flip: str = "none") -> None:
+    def show(self, canvas: Canvas, light: Light = FULL_LIGHT, flip: str = "none") -> None:
         # Asked each frame: it differs from the window's size on HiDPI, and is 0x0 when minimised.
         size = glfw.get_framebuffer_size(self._handle)
         self.swap_seconds = 0.0
         if min(size) > 0:
+            brightness = self._brightness(canvas, light, flip)
             screen = self.gl.screen
             field = Field.fitted(size, canvas.size[0] / canvas.size[1])
             screen.scissor = (0, 0, size[0], size[1])
@@ -120,7 +136,6 @@ class Window:
             # Smoothing takes twice as long, and a whole multiple of the canvas needs none.
             is_whole = field.width % canvas.size[0] == field.height % canvas.size[1] == 0
             canvas.texture.filter = (moderngl.NEAREST if is_whole else moderngl.LINEAR,) * 2
-            canvas.texture.use(Unit.CANVAS)
             self._show.draw(canvas=Unit.CANVAS, brightness=brightness, view=FLIPS[flip])
             self.gl.finish()  # so that drawing is not taken for waiting
             drawn_at = time.perf_counter()
@@ -128,16 +143,27 @@ class Window:
             self.swap_seconds = time.perf_counter() - drawn_at
 
     def set_fullscreen(self, wanted: bool) -> None:
-        self.fullscreen = wanted
-        self._place(wherever=True)
+        """At the next events, but not so often that the painting and the desktop would flash."""
+        self._wanted_fullscreen = wanted
 
     @property
     def fills_a_monitor(self) -> bool:
-        return bool(glfw.get_window_monitor(self._handle))
+        wanted = self._wanted_fullscreen
+        return is_filling(self._handle) if wanted is None else wanted
 
     def close(self) -> None:
         self.gl.release()
         glfw.terminate()
+
+    def _brightness(self, canvas: Canvas, light: Light, flip: str) -> float:
+        """By the last stage, which is shown the canvas as it is flipped."""
+        canvas.texture.use(Unit.CANVAS)
+        self._probe_target.use()
+        self._probe.draw(canvas=Unit.CANVAS, view=FLIPS[flip])
+        probes = np.frombuffer(self._probe_target.read(components=4), np.uint8)
+        before, self._shown_at = self._shown_at, time.perf_counter()
+        seconds = self._shown_at - before
+        return self._finish.brightness(probes.reshape(PROBES, PROBES, 4), light, seconds)
 
     def _place(self, wherever: bool = False) -> None:
         """Go to the projector. Without it, fill another monitor only if `wherever` will do."""
@@ -157,14 +183,13 @@ class Window:
         # Filling the laptop's screen unasked would hide the panel, and show the wrong people.
         fills = self.fullscreen and (wherever or not is_missing)
         if monitor is not None:
-            glfw.swap_interval(int(self._fps <= monitor.refresh_hz))
-            if not (fills and self.fills_a_monitor):
-                glfw.set_window_monitor(self._handle, None, *self._framed(monitor), glfw.DONT_CARE)
+            # Frames wait for the monitor at any rate but an endless one, or they would tear.
+            glfw.swap_interval(int(self._fps < math.inf))
+            if not (fills and glfw.get_window_monitor(self._handle)):
+                leave_monitor(self._handle, self._framed(monitor))
         glfw.show_window(self._handle)
         if monitor is not None and fills:
-            glfw.set_window_monitor(
-                self._handle, monitor.handle, 0, 0, *monitor.size, glfw.DONT_CARE
-            )
+            fill_monitor(self._handle, monitor)
         cursor = glfw.CURSOR_HIDDEN if fills else glfw.CURSOR_NORMAL
         glfw.set_input_mode(self._handle, glfw.CURSOR, cursor)
 

@@ -12,6 +12,8 @@ from ..state import Stateful
 
 REFERENCE_SIDE = 1080
 
+Viewport = tuple[int, int, int, int]  # left, top, width and height in pixels
+
 
 @dataclass(frozen=True)
 class Field:
@@ -35,7 +37,7 @@ class Field:
         return cls((size[0] - width) // 2, (size[1] - height) // 2, width, height, aspect)
 
     @property
-    def viewport(self) -> tuple[int, int, int, int]:
+    def viewport(self) -> Viewport:
         return self.left, self.top, self.width, self.height
 
     @property
@@ -68,21 +70,29 @@ class Canvas(Stateful):
     def clear(self) -> None:
         self._target.clear(viewport=(0, 0, *self.size))
 
-    def use(self, field: Field) -> None:
-        """Send strokes to `field`, with black around it."""
+    def use(self, viewport: Viewport) -> None:
+        """Send strokes to this part."""
+        self._target.viewport = viewport
+        if self._field and viewport != self._field.viewport:
+            self._field = None  # so what lies around it may no longer be clear
+        self._target.use()
+
+    def margins(self, field: Field) -> list[Viewport]:
+        width, height = self.size
+        right, bottom = field.left + field.width, field.top + field.height
+        bars = [
+            (0, 0, field.left, height),
+            (right, 0, width - right, height),
+            (0, 0, width, field.top),
+            (0, bottom, width, height - bottom),
+        ]
+        return [bar for bar in bars if min(bar[2:]) > 0]
+
+    def clear_around(self, field: Field) -> None:
         if field != self._field:
             self._field = field
-            width, height = self.size
-            right, bottom = field.left + field.width, field.top + field.height
-            for bar in [
-                (0, 0, field.left, height),
-                (right, 0, width - right, height),
-                (0, 0, width, field.top),
-                (0, bottom, width, height - bottom),
-            ]:
-                self._target.clear(viewport=bar)
-        self._target.viewport = field.viewport
-        self._target.use()
+            for margin in self.margins(field):
+                self._target.clear(viewport=margin)
 
     def read(self, into: Pixels | None = None) -> Pixels:
         """[height, width, 4]; RGB is the painting on black."""

@@ -40,6 +40,13 @@ class Scene:
     random: np.random.Generator  # seeded by the run's seed and the frame's number
     change_left: float = 0.0  # the share of a change of piece that is still to come
 
+    @property
+    def focus(self) -> Floats:
+        """In shares of the field."""
+        view, point = self.view, np.array(self.settings.focus)
+        shares: Floats = (point - (view.left, view.top)) / (view.width, view.height)
+        return shares
+
     def uniforms(self) -> dict[str, object]:
         """For `field.glsl`."""
         return {"extent": self.field.extent, "view": astuple(self.view)}
@@ -49,8 +56,7 @@ class Scene:
 
         It spreads from its focus, so that a change takes as long in loud music as in silence.
         """
-        view, extent = self.view, self.field.extent
-        focus = (np.array(self.settings.focus) - (view.left, view.top)) / (view.width, view.height)
+        focus, extent = self.focus, self.field.extent
         furthest = np.linalg.norm(np.maximum(focus, 1 - focus) * extent)
         away = np.linalg.norm((shares - focus) * extent, axis=1) / furthest
         front = (1 - self.change_left) / SPREADING_SHARE

@@ -6,11 +6,12 @@ from io import BytesIO
 import av
 import numpy as np
 
+from ..output.finish import Finished
 from ..output.video import Codec, Encoder
 from ..piece import Run
 
 HARDWARE = ("h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_amf")
-HARDWARE_BITS_A_PIXEL = 1.0
+BITS_A_PIXEL, BIT_RATES = 0.8, (20_000_000, 200_000_000)
 # Each thread holds a frame back, which a crash would lose.
 X264 = {"preset": "ultrafast", "crf": "21", "threads": "3"}
 
@@ -18,12 +19,14 @@ X264 = {"preset": "ultrafast", "crf": "21", "threads": "3"}
 def live_codec(run: Run, hardware: Sequence[str] = HARDWARE) -> Codec:
     # A keyframe a second ends a fragment, and a crash loses only the fragment being made.
     common = {"g": str(max(round(run.fps), 1)), "bf": "0"}
-    bit_rate = min(round(HARDWARE_BITS_A_PIXEL * run.size[0] * run.size[1] * run.fps), 200_000_000)
+    bit_rate = round(BITS_A_PIXEL * run.size[0] * run.size[1] * run.fps)
     for name in hardware:
-        codec = Codec(name, common | {"b": str(bit_rate)}, "nv12")
+        codec = Codec(name, common | {"b": str(min(bit_rate, BIT_RATES[1]))}, "nv12")
         if works(codec, run):
             return codec
-    return Codec("libx264", common | X264)
+    # Given a ceiling, x264 states a level that allows it, before the first frame is written.
+    ceiling = str(np.clip(bit_rate, *BIT_RATES))
+    return Codec("libx264", common | X264 | {"maxrate": ceiling, "bufsize": ceiling})
 
 
 def works(codec: Codec, run: Run) -> bool:
@@ -32,7 +35,7 @@ def works(codec: Codec, run: Run) -> bool:
         with av.open(BytesIO(), "w", format="mp4") as file:
             encoder = Encoder(file, run, 48_000, codec)
             black = np.zeros((run.size[1], run.size[0], 4), np.uint8)
-            encoder.encode(encoder.convert(black), np.zeros((0, 2)))
+            encoder.encode(encoder.convert(Finished(black)), np.zeros((0, 2)))
             encoder.flush()
     except (av.FFmpegError, ValueError):
         return False

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
 
 from ..arrays import Floats, Pixels
 from ..child import PROCESSES
-from ..output.light import dimmed
+from ..output.finish import Finish, Light
 from ..output.video import Codec, Encoder
 from ..piece import Run
 from .codecs import live_codec
@@ -34,7 +34,7 @@ class Shot:
 
     slot: int  # the frame of the video that it belongs in
     has_picture: bool  # as the next in the ring
-    brightness: float
+    light: Light
     stereo: Floats
 
 
@@ -66,40 +66,39 @@ class Ring:
         return frame
 
 
-def film(pipe: Connection, path: Path, run: Run, sound_rate: int, ring: Ring) -> None:
-    """The child's job. It sends its Codec, takes Shots up to a None or the parent's
-    death, and then sends None or why it failed.
+def film(pipe: Connection, run: Run, sound_rate: int, ring: Ring) -> None:
+    """The child's job. It sends its Codec, is sent a path, takes Shots up to a None or the
+    parent's death, and then sends None or why it failed.
     """
     try:
-        codec = live_codec(run)
+        _tell(pipe, codec := live_codec(run))
+        path: Path = pipe.recv()
         file = av.open(str(path.absolute()), "w", format=_format_of(path), options=MUXING)
         encoder = Encoder(file, run, sound_rate, codec)
-        _tell(pipe, codec)
         _encode(_shots(pipe), encoder, run, sound_rate, ring)
         if ring.encoded.value:
             encoder.flush()
             _close(file, path)
         _tell(pipe, None)
+    except EOFError:  # it never began
+        pass
     except (av.FFmpegError, OSError) as error:
         _tell(pipe, error.strerror or str(error))
     os._exit(0)  # or PyAV would try to close a file that has failed, and leave it unplayable
 
 
-def mend(path: Path) -> None:
-    """Cut a video that was never closed back to its last whole fragment, or remove it if none."""
-    with path.open("r+b") as file:
-        length, at, whole = file.seek(0, os.SEEK_END), 0, 0
-        while at + 8 <= length:
-            file.seek(at)
-            size, kind = int.from_bytes(file.read(4)), file.read(4)
-            size = int.from_bytes(file.read(8)) if size == 1 else size
-            if size < 8 or (at := at + size) > length:
-                break
-            if kind == b"mdat" or (kind == b"moov" and whole):  # the latter ends a closed file
-                whole = at
-        file.truncate(whole)
-    if not whole:
-        path.unlink()
+def mend(file: BinaryIO) -> None:
+    """Cut a video that was never closed back to its last whole fragment, if it has any."""
+    length, at, whole = file.seek(0, os.SEEK_END), 0, 0
+    while at + 8 <= length:
+        file.seek(at)
+        size, kind = int.from_bytes(file.read(4)), file.read(4)
+        size = int.from_bytes(file.read(8)) if size == 1 else size
+        if size < 8 or (at := at + size) > length:
+            break
+        if kind == b"mdat" or (kind == b"moov" and whole):  # the latter ends a closed file
+            whole = at
+    file.truncate(whole)
 
 
 def _format_of(path: Path) -> str:
@@ -115,12 +114,13 @@ def _encode(shots: Iterator[Shot], encoder: Encoder, run: Run, rate: int, ring: 
     """Each slot gets the latest picture that is due, and its own share of the sound."""
     picture = None
     sound: Floats = np.zeros((0, 2), np.float32)
-    written = 0
+    written, finish, pictured = 0, Finish(), -1
     for shot in shots:
         sound = np.concatenate([sound, shot.stereo])
         newest = picture
         if shot.has_picture:
-            newest = encoder.convert(dimmed(ring.oldest(), shot.brightness))
+            seconds, pictured = (shot.slot - pictured) / float(run.fps), shot.slot
+            newest = encoder.convert(finish(ring.oldest(), shot.light, seconds))
             ring.emptied.value += 1
         for slot in range(ring.encoded.value, shot.slot + 1):
             picture = newest if slot == shot.slot or picture is None else picture

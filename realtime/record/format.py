@@ -1,10 +1,12 @@
 """The take format: a folder beside the video. docs/recording.md describes it."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from ..output.video import SUFFIXES
 from ..piece import Run
 
 FORMAT = 2  # format 1 lacks only `shed`
@@ -18,6 +20,7 @@ CANVAS = "canvas.npy"
 STATE = "state.npz"
 
 HEARD_TYPE = "<f4"
+SOUND_SAMPLE_BYTES = 8  # two floats
 
 Copy = Annotated[str, Field(pattern=r"^[0-9a-f]+\.(toml|safetensors)$")]  # a file in the take
 
@@ -60,3 +63,17 @@ class Frame(BaseModel):
 
 def take_of(video: Path) -> Path:
     return video.with_suffix(SUFFIX)
+
+
+def videos_of(take: Path) -> list[Path]:
+    named = (path for path in take.parent.iterdir() if path.stem == take.stem)
+    return [path for path in named if path.suffix.lower() in SUFFIXES and path.is_file()]
+
+
+def own_files(take: Path) -> list[Path]:
+    """Those that a recording writes, and not what a user keeps with them."""
+    names, copies = (
+        (HEADER, FRAMES, SOUND, HEARD, CANVAS, STATE),
+        r"[0-9a-f]{16}\.(toml|safetensors)",
+    )
+    return [p for p in take.glob("*") if p.name in names or re.fullmatch(copies, p.name)]

@@ -25,6 +25,8 @@ from ..state import State
 from . import format as take
 from .format import Frame, Header
 
+SOUND_SLACK_SECONDS = 0.1  # a resampler holds back less than this
+
 
 @dataclass(frozen=True)
 class Step:
@@ -53,18 +55,28 @@ class Take:
         self.run = Run(self.header.size, Fraction(*self.header.fps), self.header.seed)
         self._load = lru_cache(maxsize=8)(self._checkpoint)
         self.slots = self._good_steps = 0
-        self.fault: str | None = None  # that ends it early, as a loss of power can leave
+        self._fault: str | None = None  # that ends it early, as a loss of power can leave
         try:
             for step in self._steps():
                 self.slots, self._good_steps = max(self.slots, step.slot + 1), self._good_steps + 1
         except LandscapeError as error:
             if not self.slots:
                 raise
-            self.fault = (
-                f"Only the first {float(self.slots / self.run.fps):.1f} s can be replayed. {error}"
-            )
+            self._fault = f"Only the first {self.seconds:.1f} s can be replayed. {error}"
         if not self.slots:
             raise LandscapeError(f"{self.folder} ends before its first frame. Record it again.")
+
+    @property
+    def seconds(self) -> float:
+        return self.slots / float(self.run.fps)
+
+    def faults(self, sound_rate: int) -> Iterator[str]:
+        """A line for each way in which a replay will fall short of the performance."""
+        if self._fault:
+            yield self._fault
+        heard = self.sound.stat().st_size / take.SOUND_SAMPLE_BYTES / sound_rate
+        if heard < self.seconds - SOUND_SLACK_SECONDS - 2 / self.run.fps:
+            yield f"There is no sound after {heard:.1f} s. {self._cut_short(take.SOUND)}"
 
     def canvas(self) -> NDArray[np.uint16]:
         with self._reading(take.CANVAS) as file:
@@ -83,11 +95,13 @@ class Take:
         with self._reading(take.HEARD) as file, file.open("rb") as heard:
             for frame in self._frames():
                 size = frame.samples * np.dtype(take.HEARD_TYPE).itemsize
-                if heard.tell() + size > file.stat().st_size:  # cut short by a loss of power
-                    return
+                if heard.tell() + size > file.stat().st_size:
+                    raise self._cut_short(take.HEARD)
                 cue = self._cue_after(cue, frame)
                 samples = finite(np.frombuffer(heard.read(size), take.HEARD_TYPE))
                 yield Step(cue, samples, frame.work, frame.slot)
+            if cue and heard.read(1):
+                raise self._cut_short(take.FRAMES)
 
     def _checkpoint(self, name: str) -> Checkpoint:
         try:
@@ -98,8 +112,9 @@ class Take:
     def _frames(self) -> Iterator[Frame]:
         with self._reading(take.FRAMES) as file, file.open("rb") as lines:
             for line in lines:
-                if line.endswith(b"\n"):  # or else it was being written at the end
-                    yield Frame.model_validate_json(line)
+                if not line.endswith(b"\n"):
+                    raise self._cut_short(take.FRAMES)
+                yield Frame.model_validate_json(line)
 
     def _cue_after(self, cue: Cue | None, frame: Frame) -> Cue:
         settings = cue.piece.settings if cue else Settings()
@@ -127,6 +142,9 @@ class Take:
             yield self.folder / name
         except (FileNotFoundError, EOFError, BadZipFile, KeyError, TypeError, ValueError):
             raise self._damaged(name) from None
+
+    def _cut_short(self, name: str) -> LandscapeError:
+        return LandscapeError(f"{self.folder / name} is cut short, by a crash or a broken copy.")
 
     def _damaged(self, name: str) -> LandscapeError:
         return LandscapeError(f"{self.folder / name} is missing or damaged. Copy the take again.")

@@ -2,11 +2,10 @@
 
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from fractions import Fraction
 from importlib.metadata import version
-from pathlib import Path
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
@@ -15,16 +14,20 @@ from ..audio.source import Sound
 from ..child import Child
 from ..cue import Cue
 from ..engine import Engine
+from ..errors import LandscapeError
 from ..log import Log
 from ..output.video import Codec
 from ..piece import Run
+from .destination import Destination
 from .film import Ring, Shot, film, mend
-from .format import Header, take_of
+from .format import Header
 from .slots import Slots
 from .writer import Painted, TakeWriter
 
 BACKLOG_SECONDS = 20  # that the disk or the encoder may fall behind, or the encoder stay silent
 GLANCE_SECONDS = 0.05
+SYNC_SECONDS = 0.5
+FAT32_BYTES = range(2**32 - 2**27, 2**32)  # a file that fails at such a size has met that limit
 VERSION = version("inner-landscapes")  # read now, since it searches the disk
 
 Item = TypeVar("Item")
@@ -33,20 +36,21 @@ Item = TypeVar("Item")
 class Recording:
     """Its encoder opens in the background. Once it `is_ready`, `begin` it and `add` each frame."""
 
-    def __init__(self, path: Path, run: Run, sound_rate: int, log: Log) -> None:
-        self.path = path
+    def __init__(
+        self, destination: Callable[[], Destination], run: Run, sound_rate: int, log: Log
+    ) -> None:
+        """The `destination` is asked for on another thread, since that touches the disk."""
         self._run, self._rate, self._log = run, sound_rate, log
         self._slots = Slots(run)
         self._shots: Queue[Shot] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._frames: Queue[Painted] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._one_rate = OneRate(sound_rate)
         self._pictures = 0
-        self._has_take = self._owns_folder = False
+        self._has_take = self.needs_another_file = False
         self._failure: str | None = None
         self._child: Child | None = None
-        self._ready, self._begun, self._ending = (threading.Event() for _ in range(3))
-        self._keeper = threading.Thread(target=self._keep, daemon=True)
-        self._keeper.start()
+        self._ready, self._begun, self._ending, self._closed = (threading.Event() for _ in range(4))
+        threading.Thread(target=self._keep, args=[destination], daemon=True).start()
 
     @property
     def is_ready(self) -> bool:
@@ -62,7 +66,7 @@ class Recording:
 
     @property
     def is_closed(self) -> bool:
-        return not self._keeper.is_alive()
+        return self._closed.is_set()
 
     @property
     def seconds(self) -> float:
@@ -85,7 +89,7 @@ class Recording:
         slot = self._slots.last
         try:
             self._frames.put_nowait(Painted(cue, work, slot, sound.mono, stereo))
-            self._shots.put_nowait(Shot(slot, pixels is not None, cue.brightness, stereo))
+            self._shots.put_nowait(Shot(slot, pixels is not None, cue.light, stereo))
         except Full:
             self._fail(f"the disk or the encoder fell {BACKLOG_SECONDS} s behind")
 
@@ -94,58 +98,59 @@ class Recording:
 
     def wait(self) -> None:
         """Until the files are closed."""
-        try:
-            self._keeper.join()
-        finally:  # a second Ctrl-C: the fragments that are on the disk still play
-            if self._child is not None:
-                self._child.process.kill()
+        while not self._closed.wait(GLANCE_SECONDS):  # Windows interrupts no endless wait
+            pass
 
     def _fail(self, cause: str) -> None:
         self._failure = self._failure or cause
         self._ending.set()
 
-    def _keep(self) -> None:
+    def _keep(self, destination: Callable[[], Destination]) -> None:
+        try:
+            with closing(destination()) as self._place:
+                self._record()
+                self._conclude()
+        except Exception as error:  # or it would be lost on this thread
+            self._log.fail(f"The recording has stopped: {_cause_of(error)}.")
+        finally:
+            self._ending.set()
+            self._closed.set()
+
+    def _record(self) -> None:
         try:
             self._ring = Ring(self._run.size)
             job = f"{film.__module__}:{film.__name__}"
-            self._child = child = Child(job, self.path, self._run, self._rate, self._ring)
+            self._child = child = Child(job, self._run, self._rate, self._ring)
             with closing(child.pipe):
                 self._see_through(child)
-        except Exception as error:  # or it would be lost on this thread
+        except Exception as error:
             self._fail(_cause_of(error))
         finally:
-            self._ending.set()
             if self._child is not None:
                 self._child.end()
-            self._report()
 
     def _see_through(self, child: Child) -> None:
         if not isinstance(codec := self._word_from(child), Codec):
             return
         self._ready.set()
         while not self._begun.wait(GLANCE_SECONDS):
-            if self.has_ended:
+            if self.has_ended and not self._begun.is_set():
                 return
-        self._make_way()
-        self._log.say(f"Recording {self.path}, with {codec.name}.")
-        writer = threading.Thread(target=self._write_take, daemon=True)
-        sender = threading.Thread(target=self._send_shots, args=[child], daemon=True)
-        writer.start()
-        sender.start()
+        (place := self._place).create()
+        child.pipe.send(place.path)
+        later = f" It becomes {place.target} once it is whole." * (place.path != place.target)
+        self._log.say(f"Recording {place.path}, with {codec.name}.{later}")
+        jobs = self._write_take, lambda: self._send_shots(child), self._keep_on_disk
+        threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+        for thread in threads:
+            thread.start()
         has_failed = self._word_from(child) is not None
         child.end()
-        sender.join()
-        writer.join()
-        if has_failed and self.path.exists():
-            mend(self.path)
-
-    def _make_way(self) -> None:
-        """The last moment at which a recording that is to be replaced can be kept."""
-        if take_of(self.path).exists():
-            shutil.rmtree(take_of(self.path))
-        self.path.unlink(missing_ok=True)
-        take_of(self.path).mkdir()
-        self._owns_folder = True
+        for thread in threads:
+            thread.join()
+        if has_failed and place.video:
+            mend(place.video)
+        place.sync()
 
     def _word_from(self, child: Child) -> Codec | str | None:
         """The encoder's next message. Text is the cause of a failure."""
@@ -173,11 +178,19 @@ class Recording:
     def _write_take(self) -> None:
         try:
             state = vars(self).pop("_state")  # so that its canvas is not held for hours
-            with closing(TakeWriter(take_of(self.path), self._header, state, self._rate)) as take:
+            with closing(TakeWriter(self._place.take, self._header, state, self._rate)) as take:
                 for painted in self._drained(self._frames):
                     take.write(painted)
                     self._has_take = True
         except Exception as error:  # likewise
+            self._fail(_cause_of(error))
+
+    def _keep_on_disk(self) -> None:
+        """The system would otherwise hold half a minute in memory, for a power cut to take."""
+        try:
+            while not self._ending.wait(SYNC_SECONDS):
+                self._place.sync()
+        except OSError as error:
             self._fail(_cause_of(error))
 
     def _drained(self, queue: Queue[Item]) -> Iterator[Item]:
@@ -185,24 +198,38 @@ class Recording:
             with suppress(Empty):
                 yield queue.get(timeout=GLANCE_SECONDS)
 
-    def _report(self) -> None:
-        if self._owns_folder and not self._has_take:
-            shutil.rmtree(take_of(self.path), ignore_errors=True)
-        if self._failure is None:
-            if self._pictures:
-                self._log.say(
-                    f"Recorded {self.seconds:.1f} s to {self.path}, with its take beside it "
-                    f"({self._slots.last + 1 - self._pictures} frames repeated)."
-                )
+    def _conclude(self) -> None:
+        place = self._place
+        if not (self._begun.is_set() or self._failure):  # it was called off
             return
-        if self._owns_folder and self.path.exists():
-            outcome = f"{self.path} plays up to there"
-        elif self._has_take and not take_of(self.path).exists():
-            outcome = f"{self.path} has been moved, and holds what came before"
+        has_video = place.is_in_place and place.path.stat().st_size > 0
+        if place.video and not (self._has_take and self._slots.last >= 0):
+            self._has_take = False
+            shutil.rmtree(place.take, ignore_errors=True)
+        if copy := place.rescue():
+            self._fail(f"{place.path} was deleted or replaced")
+            outcome = f"It is saved as {copy}"
+        elif has_video:
+            outcome = f"{place.path} plays up to there"
+        elif place.video and not place.is_in_place:
+            outcome = f"{place.path} has been moved, and holds what came before"
         else:
-            outcome = f"No video was written. Check that {self.path.absolute().parent} can take one"
-        self._log.warn(f"The recording has stopped: {self._failure}. {outcome}.")
+            self._fail("it had no frame yet")
+            outcome = "No video was written"
+        if self._failure is None:
+            try:
+                place.commit()
+            except (LandscapeError, OSError) as error:
+                raise LandscapeError(f"{_cause_of(error)}. It is whole, as {place.path}") from None
+            self._log.say(
+                f"Recorded {self.seconds:.1f} s to {place.path}, with its take beside it "
+                f"({self._slots.last + 1 - self._pictures} frames repeated)."
+            )
+            return
+        self.needs_another_file = has_video and place.largest_file() in FAT32_BYTES
+        more = ", and it goes on in a new file" * self.needs_another_file
+        self._log.fail(f"The recording has stopped: {self._failure}. {outcome}{more}.")
 
 
 def _cause_of(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)
+    return (getattr(error, "strerror", None) or str(error)).rstrip(".")

@@ -13,13 +13,13 @@ from pydantic import BaseModel, Field
 
 from ..arrays import Pixels
 from ..engine import Engine
-from ..files import replacing
 from ..log import Log
+from ..saving import replacing
 from .conductor import Place
 from .file import Entry, Show
+from .folder import PLACE_KEY, is_our_canvas
 from .programme import Programme
 
-KEY = "inner_landscapes"
 FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
 
 
@@ -61,7 +61,7 @@ class Bookmark:
     def read(self) -> Saved | None:
         try:
             with Image.open(self._path) as image:
-                return Saved(Mark.model_validate_json(image.info[KEY]), image.convert("RGBA"))
+                return Saved(Mark.model_validate_json(image.info[PLACE_KEY]), image.convert("RGBA"))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except Exception:  # Pillow raises many kinds, and none may keep the show from starting
@@ -99,9 +99,9 @@ class Bookmark:
             seconds=seconds,
             painted=place.painted,
         )
-        info.add_text(KEY, mark.model_dump_json())
+        info.add_text(PLACE_KEY, mark.model_dump_json())
         try:
-            with replacing(self._path) as unfinished:
+            with replacing(self._path, is_our_canvas) as unfinished:
                 Image.fromarray(pixels).save(unfinished, pnginfo=info, compress_level=1)
             self._has_failed = False
         except OSError as error:

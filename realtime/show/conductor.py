@@ -40,7 +40,10 @@ class Conductor:
         self.other_troubles: dict[str, str] = {}
         self._microphone = None
         if any(entry.listens for entry in self._show.entries):
-            self._microphone = Microphone(self._show.input, self._show.channels, log, waits=True)
+            is_closed = not self._show.hours.is_open(datetime.now())
+            self._microphone = Microphone(
+                self._show.input, self._show.channels, log, waits=True, paused=is_closed
+            )
         self._closing = threading.Event()
         self._tender = threading.Thread(target=self._tend, daemon=True)
 
@@ -120,6 +123,8 @@ class Conductor:
     def _tend(self) -> None:
         while not self._closing.is_set():
             self.is_open = self._show.hours.is_open(datetime.now())
+            if self._microphone:
+                self._microphone.pause(not self.is_open)
             if not self.is_open or self._jumps:
                 self._stop()
             if self.is_open and not self._playing:

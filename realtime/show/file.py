@@ -12,6 +12,7 @@ from ..control.desk import HALL
 from ..control.presets import bundled, check_key
 from ..control.tomlfile import TomlFile
 from ..errors import LandscapeError, check_range, needs_model
+from ..network.background import Colour, colour_of
 from ..piece import SEEDS, Run
 from ..settings import Settings
 from .hours import DAYS, Hours, Span, spans_of
@@ -19,7 +20,7 @@ from .hours import DAYS, Hours, Span, spans_of
 FORMAT = 1
 MOST_ENTRIES = 1000
 SECONDS = (1, 7 * 24 * 3600)
-ENTRY_KEYS = ("piece", "sound", "duration", "volume")
+ENTRY_KEYS = ("piece", "sound", "duration", "volume", "background")
 LIVE = {"mic": "the microphone", "camera": "the camera", "own": "its own music"}
 
 
@@ -34,6 +35,7 @@ class Entry:
     volume: float  # with the show's own
     changes: Mapping[str, object]  # to the preset's settings, with the show's own
     source: str  # "song", or one of LIVE
+    background: Colour | None = None
 
     @property
     def listens(self) -> bool:
@@ -51,6 +53,7 @@ class Show:
     channels: Sequence[int] = ()
     output: str | None = None
     lock_keys: bool = False
+    allow_recording: bool = False
     fullscreen: bool = True
     monitor: int | None = None
     size: tuple[int, int] | None = None
@@ -117,7 +120,7 @@ def _is_by_mood(file: TomlFile, values: Mapping[str, object]) -> bool:
 def _entry(
     file: TomlFile, nth: int, table: dict[str, Any], volume: float, changes: dict[str, object]
 ) -> Entry:
-    piece = sound = seconds = None
+    piece = sound = seconds = background = None
     for key, value in table.items():
         with file.blaming(key, "pieces", nth):
             if key == "piece":
@@ -130,6 +133,8 @@ def _entry(
                 check_range(key, seconds := typed.seconds_of(key, value), SECONDS)
             elif key == "volume":
                 volume *= _volume(key, value)
+            elif key == "background":
+                background = colour_of(_text(key, value))
             else:
                 setting = _setting(key, value, ENTRY_KEYS, (*_SHOW_KEYS, *HALL), "above the first")
                 changes = changes | {key: setting}
@@ -142,7 +147,7 @@ def _entry(
             f"{where}: A piece that is painted to {LIVE[source]} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
-    return Entry(where, piece, sound, seconds, volume, changes, source)
+    return Entry(where, piece, sound, seconds, volume, changes, source, background)
 
 
 def _setting(
@@ -216,6 +221,7 @@ _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "output": _text,
     "volume": _volume,
     "lock_keys": _switch,
+    "allow_recording": _switch,
     "fullscreen": _switch,
     "monitor": _whole((1, 64)),
     "size": lambda key, value: Run(size=typed.size_of(key, value)).size,

@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 
 from ..cue import Cue
-from ..files import replacing
+from ..saving import replacing
 from .conductor import Conductor
+from .folder import is_our_status
 from .journal import Journal
 from .systemd import Systemd
 
-STATUS = "status.json"
 BEAT_SECONDS = 0.1
 FROZEN_BEATS = 30  # with no frame; beats, since the clock may run on while the machine sleeps
 WRITE_SECONDS = 5.0  # and at once when anything but a figure changes
@@ -26,15 +26,15 @@ class Heartbeat:
         self._systemd = Systemd()
         self._frames = self._still_beats = 0
         self._fps, self._shed, self._is_held = 0.0, 0.0, False
-        self._piece = conductor.loaded.piece.name
+        self._piece, self._is_recording = conductor.loaded.piece.name, False
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._beat, daemon=True)
         self._writer.start()
 
-    def count_frame(self, cue: Cue, fps: float) -> None:
+    def count_frame(self, cue: Cue, fps: float, is_recording: bool) -> None:
         self._frames, self._still_beats = self._frames + 1, 0
         self._fps, self._shed, self._is_held = fps, cue.shed, cue.frozen
-        self._piece = cue.piece.name
+        self._piece, self._is_recording = cue.piece.name, is_recording
         self._systemd.feed()
 
     def close(self) -> None:
@@ -61,7 +61,8 @@ class Heartbeat:
             self._still_beats += 1
             conductor, state = self._conductor, self._state()
             trouble = {part: why for part, why in conductor.troubles.items() if why}
-            news = {"state": state, "piece": self._piece, "trouble": trouble}
+            news: dict[str, object] = {"state": state, "piece": self._piece, "trouble": trouble}
+            news["recording"] = self._is_recording and state != "stopped"
             if state != written["state"]:
                 self._journal.note("INFO", f"The state is {state}.")
                 self._systemd.tell(f"STATUS={state}")
@@ -82,8 +83,12 @@ class Heartbeat:
 
 def write_status(path: Path, fields: dict[str, object]) -> None:
     updated = datetime.now().astimezone().isoformat(timespec="seconds")
-    text = json.dumps(fields | {"pid": os.getpid(), "updated": updated}, indent=1)
+    text = json.dumps(
+        fields
+        | {"recording": bool(fields.get("recording")), "pid": os.getpid(), "updated": updated},
+        indent=1,
+    )
     with suppress(OSError):  # a full disk leaves the old file, whose date then gives it away
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as unfinished:
+        with replacing(path, is_our_status) as unfinished:
             unfinished.write_text(text + "\n", encoding="utf-8")

@@ -29,6 +29,10 @@ class Journal:
         self.note("WARNING", line)
         self._terminal.warn(line)
 
+    def fail(self, line: str) -> None:
+        self.note("ERROR", line)
+        self._terminal.fail(line)
+
     def note(self, level: str, line: str) -> None:
         """For the file alone."""
         self._waiting.append(logging.makeLogRecord({"levelname": level, "msg": printable(line)}))

@@ -1,9 +1,11 @@
 """A show's entries in their order, turn after turn, as one endless stream of sound."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import repeat
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -11,19 +13,15 @@ import numpy as np
 from ..audio.ahead import PART_SECONDS, laps_of
 from ..audio.file import SoundFile
 from ..audio.source import USUAL_RATE, Sound
-from ..control.pieces import (
-    cached_preset,
-    checkpoint_of,
-    find_piece,
-    is_learned,
-    is_preset,
-    load_piece,
-)
-from ..control.presets import read_preset
+from ..control import cache
+from ..control.pieces import checkpoint_of, find_piece, learn
+from ..control.presets import is_preset, read_preset
 from ..control.setlist import Loaded, Offer
+from ..control.trainer import Trainer
 from ..errors import LandscapeError, describe
 from ..files import check_readable
 from ..log import Log
+from ..network.picture import open_picture
 from ..piece import Piece
 from ..progress import Progress
 from .file import SECONDS, Entry, Show
@@ -75,6 +73,7 @@ class Programme:
     ) -> None:
         self.show, self._log, self.band, self.own = show, log, band, own
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
+        self._learning, self._unlearnable = threading.Lock(), set[str]()
 
     def missing(self) -> Iterator[str]:
         """A line for each name that leads to no file."""
@@ -140,14 +139,34 @@ class Programme:
     def _tried(self, number: int, index: int, learning: Progress | None = None) -> Turn | None:
         entry = self.show.entries[index]
         try:
-            if learning and not is_preset(entry.piece):
-                load_piece(entry.piece, learning)
-            turn = _opened(number, entry)
+            turn = _opened(number, entry, self._preset_of(entry, learning))
         except Exception as error:  # whatever it is, the others must still play
             self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
             return None
         self.faults = {i: fault for i, fault in self.faults.items() if i != index}
         return turn
+
+    def _preset_of(self, entry: Entry, learning: Progress | None) -> Path:
+        """While a show runs, it does not wait for a picture that has changed or left the cache."""
+        if is_preset(path := find_piece(entry.piece)):
+            return path
+        if preset := cache.find(key := cache.key_of(path, entry.background)):
+            return preset
+        if learning:
+            return cache.store(key, learn(path, entry.background, learning))
+        open_picture(path)  # so that a damaged one is told of as such
+        if key not in self._unlearnable and self._learning.acquire(blocking=False):
+            threading.Thread(target=self._learn, args=[entry, key], daemon=True).start()
+        raise LandscapeError(f"{path} is not learned yet.")
+
+    def _learn(self, entry: Entry, key: str) -> None:
+        try:
+            Trainer(self._log).preset_for(entry.piece, entry.background)
+        except (LandscapeError, OSError) as error:
+            self._unlearnable.add(key)
+            self._log.warn(describe(error))
+        finally:
+            self._learning.release()
 
     def _sound_of(self, turn: Turn, start_seconds: float) -> Iterator[Sound]:
         entry, song = turn.entry, turn.song
@@ -174,11 +193,8 @@ class Programme:
             yield Sound.silence(short, USUAL_RATE)
 
 
-def _opened(number: int, entry: Entry) -> Turn:
-    path = preset_path = find_piece(entry.piece)
-    if not is_preset(path) and not is_learned(preset_path := cached_preset(path)):
-        raise LandscapeError(f"{path} has not been learned. Start the show again.")
-    preset = read_preset(preset_path)
+def _opened(number: int, entry: Entry, preset_path: Path) -> Turn:
+    path, preset = entry.piece, read_preset(preset_path)
     piece = Piece(path.stem, checkpoint_of(preset), preset.settings.changed(entry.changes))
     _ = piece.checkpoint.small_picture  # worked out here, not on the painting thread
     loaded = Loaded(Offer(piece.name, path, preset_path), piece, preset)

@@ -5,7 +5,7 @@ import pytest
 from inner_landscapes import LandscapeError
 from inner_landscapes.audio.devices import Device, Wanted, choose
 
-NAMES = ["Built-in Mic", "Scarlett 18i20 US", "USB Camera", "Scarlett 18i20 USB (WASAPI)", "USB"]
+NAMES = ["Built-in Mic", "Scarlett 18i20", "USB Camera", "Built-in Mic 2", "USB"]
 OFFERED = [Device(index, name, 2, 48_000, index == 0) for index, name in enumerate(NAMES)]
 
 

@@ -106,5 +106,7 @@ def test_sound_that_nobody_reads_is_dropped_and_not_hoarded(monkeypatch):
         assert len(made) < 60
         player.start()
         eventually(lambda: len(made) == 6000)
-        monkeypatch.setattr(player_module, "time", type("Later", (), {"perf_counter": lambda: 1e12}))
+        monkeypatch.setattr(
+            player_module, "time", type("Later", (), {"perf_counter": lambda: 1e12})
+        )
         assert player.read().seconds == pytest.approx(60, abs=0.5)

@@ -140,7 +140,7 @@ def test_with_no_screen_the_demo_goes_to_a_new_video_and_says_so(tmp_path):
         assert "no screen, so the demo is painted into inner-landscapes-demo-2" in next(
             process.stdout
         )
-        videos = ".unfinished-*/inner-landscapes-demo-2.mp4"
+        videos = ".unfinished-*/new/inner-landscapes-demo-2.mp4"
         eventually(lambda: any(path.stat().st_size for path in tmp_path.glob(videos)))
     assert (tmp_path / "inner-landscapes-demo.mp4").read_text() == "mine"
 
@@ -164,7 +164,7 @@ def test_a_machine_that_cannot_paint_gets_one_line(tmp_path, arguments, environm
 def test_a_terminated_render_leaves_nothing_behind(tmp_path, ending):
     line = ["env", "--default-signal", *COMMAND, "render", "-o", "a.mp4"]
     with subprocess.Popen(line, cwd=tmp_path) as process:
-        while process.poll() is None and not any(tmp_path.glob(".unfinished-*/a.mp4")):
+        while process.poll() is None and not any(tmp_path.glob(".unfinished-*/new/a.mp4")):
             time.sleep(0.05)
         process.send_signal(getattr(signal, ending))
     assert process.returncode != 0

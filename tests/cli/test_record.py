@@ -111,7 +111,7 @@ def test_a_dead_encoder_ends_the_recording_and_not_the_picture(stage):
         recorded(0.5, Path(play.said(r"Recording (inner.*mp4)")[1]).with_suffix(".take"))
         os.kill(encoder_of(play).pid, signal.SIGINT)  # Ctrl-C reaches both
         play.process.send_signal(signal.SIGINT)
-        play.finish()
+        play.finish(status=1)
     assert seconds_of("a.mp4")[0] >= 1
     assert seconds_of(play.find(r"Recorded .* to (.*mp4)")[1])[0] >= 0.5
 
@@ -125,6 +125,6 @@ def test_a_full_disk_ends_the_recording_and_not_the_picture(stage):
         play.said("The recording has stopped: File too large. a.mp4 plays up to there.")
         assert is_moving(stage)
         stage.press("q")
-        play.finish()
+        play.finish(status=1)
     assert seconds_of("a.mp4")[0] >= 1
     assert Take(Path("a.mp4")).slots > 60

@@ -126,7 +126,8 @@ def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost
     eventually(lambda: not any(map(is_alive, family)))
     saved = np.asarray(Image.open("state/canvas.png"))
     Path("first.wav").unlink()
-    Path("state/.unfinished-x").mkdir()
+    Path("state/.unfinished-x").mkdir()  # as 0.3.0 left them, with no lock
+    os.utime("state/.unfinished-x", (0, 0))
     done = command("show", path, *SMALL, "--duration", 0, env=stage.env)
     assert done.returncode == 0
     assert re.search(r"Resuming calm at ([2-9]|[1-3]\d) s", done.stdout)

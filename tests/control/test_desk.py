@@ -54,7 +54,7 @@ def test_switches_turn_over_or_take_a_state_and_a_clear_lasts_one_frame(desk):
     states = []
     for value in (None, None, 1, 1.0, 0, "on"):
         desk.obey("blackout", value)
-        states.append(desk.cue().brightness)
+        states.append(desk.cue().light.brightness)
     assert states == [0, 1, 0, 0, 1, 0]
     desk.obey("clear", 0)  # a button being let go
     assert not desk.cue().clear

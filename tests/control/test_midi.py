@@ -8,8 +8,9 @@ import mido
 import pytest
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.control.midi import Midi, ports
+from inner_landscapes.control.midi import Midi
 from inner_landscapes.control.midimap import own_map, read_map
+from inner_landscapes.control.midiport import ports
 from stage import eventually
 
 

@@ -68,7 +68,7 @@ def test_bad_messages_are_ignored_and_counted(osc, desk, log):
     bad = [
         *(build_msg("/set/energy", value) for value in (9, float("nan"), "much", [1, 2], [])),
         *(build_msg(address, 1) for address in ("/set/next", "/nothing", "/", "/set/")),
-        build_msg("/blackout", 0.5),
+        build_msg("/blackout", -1),
         build_msg("/piece", "presets/calm.toml"),
         *(b"", b"hello", b"/set/\xff\0\0", build_msg("/set/width", 2).dgram[:-6]),
         bundle().dgram + (-4).to_bytes(4, signed=True),

@@ -7,10 +7,14 @@ import torch
 
 from inner_landscapes import LandscapeError, Recipe, load_piece
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS, bundled
-from inner_landscapes.network.checkpoint import load_checkpoint, save_checkpoint
+from inner_landscapes.network.checkpoint import checkpoint_bytes, load_checkpoint
 from inner_landscapes.network.maps import Maps
 
 JOY = BUNDLED_CHECKPOINTS / "joy.safetensors"
+
+
+def save_checkpoint(checkpoint, path):
+    path.write_bytes(checkpoint_bytes(checkpoint))
 
 
 def test_a_checkpoint_saves_back_to_the_same_bytes(joy, tmp_path):

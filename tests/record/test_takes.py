@@ -20,11 +20,11 @@ from inner_landscapes.audio.source import Sound
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.cue import Cue
 from inner_landscapes.engine import Engine
-from inner_landscapes.output.light import dimmed
+from inner_landscapes.output.finish import Finish
 from inner_landscapes.paint.context import HeadlessContext, Pass
 from inner_landscapes.record.codecs import live_codec
+from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
-from inner_landscapes.record.recorder import check_recordable
 from inner_landscapes.record.recording import Recording
 from stage import eventually
 from support import Heard, difference
@@ -34,7 +34,7 @@ RUN = Run((240, 180), seed=3)
 
 
 def begun(path, engine, run, rate, log):
-    recording = Recording(path, run, rate, log)
+    recording = Recording(lambda: Destination(path, force=True), run, rate, log)
     eventually(lambda: recording.is_ready)
     recording.begin(engine, "a driver")
     return recording
@@ -63,7 +63,7 @@ def performance(tmp_path_factory, joy, demo):
         65: {"piece": calm.changed(style="classic")},
         70: {"shed": 0.25},
     }
-    context = HeadlessContext()
+    context, finish = HeadlessContext(), Finish()
     with context.current() as gl:
         engine, at = Engine(gl, joy.checkpoint, RUN), 26 * RATE
         for at in range(26 * RATE, 28 * RATE, HOP):
@@ -75,7 +75,7 @@ def performance(tmp_path_factory, joy, demo):
             cue, work = replace(cue, **{"clear": False} | events.get(frame, {})), 1 + (frame == 5)
             cue.perform(engine, mono, work)
             recording.add(engine, cue, Sound(mono, np.stack([mono, mono / 3], 1), RATE), work)
-            shown[slot] = dimmed(engine.canvas.read(), cue.brightness)[..., :3]
+            shown[slot] = finish(engine.canvas.read(), cue.light, hops / 30)[..., :3]
             keep_up(recording)
         recording.end()
         recording.wait()
@@ -230,15 +230,15 @@ def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
         replay(performance[0], performance[0], force=True)
     video = take.with_suffix(".mp4")
     with pytest.raises(LandscapeError, match=r"copy\.take exists"):
-        check_recordable(video, [], force=False)
-    with pytest.raises(LandscapeError, match="holds an input"):
-        check_recordable(video, [take / "sound.wav"], force=True)
+        Destination(video, [], force=False)
+    with pytest.raises(LandscapeError, match="also an input"):
+        Destination(video, [take / "sound.wav"], force=True)
     video.touch()
     with pytest.raises(LandscapeError, match=r"belongs to .*copy\.mp4"):
-        check_recordable(video.with_suffix(".mov"), [], force=True)
+        Destination(video.with_suffix(".mov"), [], force=True)
     (take / "take.json").unlink()
     with pytest.raises(LandscapeError, match="is not a take"):
-        check_recordable(video, [], force=True)
+        Destination(video, [], force=True)
 
 
 def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy, log, tmp_path):
@@ -270,9 +270,10 @@ def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, 
         recording.add(engine, Cue(joy, ""), Sound.silence(3, 48_000), 1)
         recording.end()
         recording.wait()
-        assert len(list(frames_of(video))) == 90
-    assert log.warnings == [
-        f"The recording has stopped: File too large. {video} plays up to there."
+    second = tmp_path / "a-new.mp4"
+    assert [len(list(frames_of(path))) for path in (video, second)] == [90, 90]
+    assert log.failures == [
+        f"The recording has stopped: File too large. {second} plays up to there."
     ]
 
 

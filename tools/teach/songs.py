@@ -8,7 +8,7 @@ from torch import Tensor
 import lieder
 from inner_landscapes.compose.melody import BEATS, REST, SCALE, line_of
 from inner_landscapes.compose.synesthete.lines import fragments_of, height_of, moved, sounding
-from inner_landscapes.files import replacing
+from inner_landscapes.saving import replacing
 from train_lookback import by_split
 
 WHITE_KEYS = torch.tensor([pitch for pitch in range(12, 128) if pitch % 12 in SCALE])

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from ...control.pieces import files_of, is_preset
+from ...control.new_piece import files_of
+from ...control.presets import is_preset
 from ...errors import LandscapeError, describe
-from ...files import check_spares
 from ...network.picture import is_picture
 from ...progress import Progress
 
@@ -47,7 +47,6 @@ def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
     by_mood: dict[Path, list[Path]] = {}
     for path in _less(files_in(library, warn), COVERS, "an album's cover", warn):
         if path.parent != library:
-            check_spares(model, path)
             by_mood.setdefault(library / path.relative_to(library).parts[0], []).append(path)
         elif path.resolve() != model.resolve():
             warn(f"{path} is in no mood's folder. It is skipped.")

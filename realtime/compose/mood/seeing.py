@@ -18,7 +18,7 @@ SIDE, LAYERS = 224, (10, 12)
 
 class Eye:
     def __init__(self, folder: Path | None) -> None:
-        config, weights = fetched(MODEL, folder, "The picture encoder", "--encoder")
+        config, weights = self.files = fetched(MODEL, folder, "The picture encoder", "--encoder")
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:

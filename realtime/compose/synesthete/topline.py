@@ -4,24 +4,21 @@ import math
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 
 import mido
 import numpy as np
 import torch
-from mido.midifiles.meta import MetaSpec, add_meta_spec
 from torch import Tensor
 
 from ...errors import LandscapeError
-from ...files import check_readable
 from ..melody import BEATS, HOLD, REST
 from .lines import LENGTH, fragments_of, moved
+from .midi_file import open_midi
 
-MOST_KILOBYTES, MOST_BARS = 1000, 2000
+MOST_BARS = 2000
 DRUMS = 9  # General MIDI's tenth channel
 EARLY = 0.35  # of a beat, by which a note may start early
-READ = {0x03, 0x2F, 0x51}  # kinds of meta event: a track's name and end, and the tempo
 NAMED = re.compile(r"(?!.*(back|counter|harmon)).*\b(melod(y|ie)|vocals?|voice)\b", re.IGNORECASE)
 
 Span = tuple[int, int, int]  # a note's pitch, and its first beat and the one after its last
@@ -32,7 +29,7 @@ def top_line(path: Path) -> Tensor:
 
     Any two bars that are silent are left out.
     """
-    file = _opened(path)
+    file = open_midi(path)
     tracks = [(track.name, list(_spans(track, file.ticks_per_beat))) for track in file.tracks]
     named = [spans for name, spans in tracks if spans and NAMED.match(name)]
     if not (notes := [note for spans in named or [s for _, s in tracks] for note in spans]):
@@ -51,24 +48,6 @@ def top_line(path: Path) -> Tensor:
     return fragments[(fragments > REST).any(1)]
 
 
-def _opened(path: Path) -> mido.MidiFile:
-    check_readable(path, "MIDI")
-    if path.stat().st_size > MOST_KILOBYTES * 1000:
-        raise LandscapeError(f"{path} is over {MOST_KILOBYTES:,} kB. Export the melody alone.")
-    for kind in set(range(256)) - READ:
-        _pass_over(kind)
-    stored = path.read_bytes()
-    try:  # some programs put a wrapper around it
-        file = mido.MidiFile(file=BytesIO(stored[stored.index(b"MThd") :]), clip=True)
-    except (OSError, EOFError, ValueError, LookupError):
-        raise LandscapeError(
-            f"{path} is damaged or is not a standard MIDI file. Save it again from a sequencer."
-        ) from None
-    if file.ticks_per_beat <= 0:
-        raise LandscapeError(f"{path} is timed in film frames. Export it in bars and beats.")
-    return file
-
-
 def _spans(track: mido.MidiTrack, ticks_a_crotchet: int) -> Iterator[Span]:
     """A note may start again before it has ended. One that is never ended lasts a beat."""
     held: dict[tuple[int, int], deque[int]] = defaultdict(deque)
@@ -84,9 +63,3 @@ def _spans(track: mido.MidiTrack, ticks_a_crotchet: int) -> Iterator[Span]:
     yield from (
         (pitch, start, start + 1) for (_, pitch), starts in held.items() for start in starts
     )
-
-
-def _pass_over(kind: int) -> None:
-    """mido refuses a file for an odd key signature, and loses the time of an unknown event."""
-    spec = {"type_byte": kind, "attributes": [], "defaults": [], "decode": lambda *_: None}
-    add_meta_spec(type(f"MetaSpec_unread_{kind}", (MetaSpec,), spec))

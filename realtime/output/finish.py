@@ -1,0 +1,76 @@
+"""The last stage before any frame leaves: the dimmer, the blackout and the flash limit.
+
+Each output has a `Finish` of its own, since each has its own clock, and a window its own flip.
+"""
+
+from dataclasses import dataclass
+from typing import NewType
+
+import numpy as np
+
+from ..arrays import Pixels
+from ..settings import Settings
+from ..state import Stateful
+from .flashes import PROBES, FlashCounter, light_of
+
+SEARCH_STEPS = 7  # of bisection, for a brightness to within two levels
+RECOVERY_SECONDS = 0.4  # from black, once the limit lets go
+
+# What the writers of videos and frames take, so that the type checker allows no way round.
+Finished = NewType("Finished", Pixels)
+
+
+@dataclass(frozen=True)
+class Light:
+    """What is asked of the last stage."""
+
+    brightness: float = 1.0
+    flash_limit: bool = True
+
+    @classmethod
+    def of(cls, settings: Settings, blackout: bool = False) -> "Light":
+        return cls(0.0 if blackout else settings.dimmer, settings.flash_limit)
+
+
+class Finish(Stateful):
+    """A flash needs a rise, so the limit only ever dims. Going dark is never held up."""
+
+    remembers = ("counter", "ceiling")
+
+    def __init__(self) -> None:
+        self.counter = FlashCounter()
+        self.ceiling = 1.0  # on the brightness
+
+    def __call__(self, pixels: Pixels, light: Light, seconds: float) -> Finished:
+        """An RGBA frame as it goes out, `seconds` after the last."""
+        height, width, _ = pixels.shape
+        rows, columns = ((np.arange(PROBES) * 2 + 1) * n // (2 * PROBES) for n in (height, width))
+        whole = np.ascontiguousarray(pixels).view(np.uint32)
+        probes = whole.take(rows[:, None] * width + columns).view(np.uint8)
+        brightness = self.brightness(probes.reshape(PROBES, PROBES, 4), light, seconds)
+        return Finished(_dimmed(pixels, brightness))
+
+    def brightness(self, probes: Pixels, light: Light, seconds: float) -> float:
+        """What to multiply a frame by, given an even grid of its pixels."""
+        self.counter.wait(seconds)
+        self.ceiling = min(self.ceiling + seconds / RECOVERY_SECONDS, 1) if light.flash_limit else 1
+        chosen = min(light.brightness, self.ceiling)
+        lit = light_of(_dimmed(probes, chosen))
+        if light.flash_limit and not self.counter.allows(lit):
+            chosen, too_bright = 0.0, chosen  # black is always allowed
+            for _ in range(SEARCH_STEPS):
+                if self.counter.allows(
+                    light_of(_dimmed(probes, tried := (chosen + too_bright) / 2))
+                ):
+                    chosen = tried
+                else:
+                    too_bright = tried
+            self.ceiling, lit = chosen, light_of(_dimmed(probes, chosen))
+        self.counter.count(lit)
+        return chosen
+
+
+def _dimmed(pixels: Pixels, brightness: float) -> Pixels:
+    if brightness == 1:
+        return pixels
+    return ((pixels * np.uint16(round(brightness * 256)) + 128) >> 8).astype(np.uint8)
