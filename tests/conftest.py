@@ -7,8 +7,9 @@ import pytest
 import torch
 from filelock import FileLock
 
-from inner_landscapes import load_piece, train_piece
+from inner_landscapes import LandscapeError, load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+from inner_landscapes.compose.hub import fetched
 from inner_landscapes.paint.context import HeadlessContext
 from rig import open_rig
 from stage import open_stage
@@ -26,6 +27,7 @@ def private_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "states"))
+    monkeypatch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(tmp_path / "cache"))
     monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path.parent))
 
 
@@ -55,6 +57,15 @@ def trained(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session")
 def sun(trained):
     return load_piece(trained.preset)
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The real model's folder. Being of the session, this sees the user's own cache."""
+    try:
+        return fetched("facebook/dinov2-small", None, "The picture encoder", "")[0].parent
+    except LandscapeError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inner_landscapes import LandscapeError, Painter, Run
+from inner_landscapes import LandscapeError, Painter, Run, load_piece
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.engine import Engine
 from support import SMALL, difference, paint
@@ -124,3 +124,41 @@ def test_a_new_piece_paints_over_the_old_in_its_time_and_never_blanks(gl, joy, d
 def test_the_dimmer_scales_the_frames(joy, demo):
     full, half = (paint(joy.changed(dimmer=level), demo[:RATE]) for level in (1, 0.5))
     assert np.abs(half - full / 2).max() <= 0.5
+
+
+def test_the_api_takes_names_dicts_and_a_rate_as_sound_libraries_give_it(joy):
+    with Painter("joy", Run([64.0, 48]), rate=44_100.0) as painter:
+        painter.settings = {"energy": 2}
+        assert painter.settings == joy.changed({"energy": 2}).settings
+        assert [frame.shape for frame in painter.feed(np.zeros((2000, 16)))] == [(48, 64, 3)]
+        painter.feed(np.zeros((2, 16)))  # the channels are known by now
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        (lambda painter: painter.feed(np.zeros((2, 64))), r"add \.T"),
+        (lambda painter: setattr(painter, "settings", {"enrgy": 1}), "Did you mean 'energy'"),
+        (lambda painter: setattr(painter, "settings", "calm"), "Settings cannot be 'calm'"),
+        (lambda _: Painter("joy", rate=44_100.5), "whole number"),
+        (lambda _: Painter("joy", rate="44100"), "cannot be '44100'"),
+        (lambda _: Painter("joy", (640, 360)), "Run.size="),
+        (lambda _: Painter(None), "The piece cannot be None"),
+        (lambda _: Run("1920x1080"), "size cannot be"),
+    ],
+)
+def test_a_slip_in_the_api_gets_one_line(joy, slip, cause):
+    with Painter(joy, Run((16, 16))) as painter, pytest.raises(LandscapeError, match=cause):
+        slip(painter)
+
+
+def test_a_fitted_piece_brings_its_margins_with_it(gl, joy):
+    wide, tall = (piece.changed(framing="fit", zoom=1) for piece in (joy, load_piece("calm")))
+    engine, lit = Engine(gl, wide.checkpoint, Run((160, 90))), []
+    engine.underpaint(wide.settings)
+    engine.change(tall.checkpoint)
+    for _ in range(95):
+        engine.step(np.zeros(735), tall.settings)
+        lit.append(engine.canvas.read()[:, 25:40, :3].mean())
+    assert (lit[0] > 80, lit[25] == lit[0], lit[-1]) == (True, True, 0)
+    assert np.diff(lit).min() > -lit[0] / 10

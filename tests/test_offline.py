@@ -8,6 +8,7 @@ from PIL import Image
 from inner_landscapes import LandscapeError, Run, render
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.mel import RATE
+from inner_landscapes.output.video import video_writer
 from measure_response import decode, measure
 from support import SMALL, difference, drums, paint, tone, write_sound
 
@@ -116,3 +117,13 @@ def test_the_classic_style_keeps_the_likeness_to_another_song(sun, trained, tmp_
     song = write_sound(tmp_path / "a.wav", drums(10) + tone([220, 330], 10, level_db=-30))
     render(sun.changed(style="classic"), tmp_path / "a.mp4", song=song, run=SMALL)
     assert measure(tmp_path / "a.mp4", trained.preset.with_name("picture.png"))["likeness"] >= 0.9
+
+
+def test_a_video_states_a_level_that_allows_its_bit_rate(tmp_path):
+    noise = np.random.default_rng(0).integers(256, size=(6, 400, 400, 4), dtype=np.uint8)
+    with video_writer(tmp_path / "a.mp4", Run((400, 400)), 48_000, "good") as write:
+        for frame in noise:
+            write(frame, np.zeros((1600, 2)))
+    video = streams(tmp_path / "a.mp4")[0]
+    assert (video["level"], 25e6 < int(video["bit_rate"]) < 62.5e6) == (41, True)
+    assert len(decode(tmp_path / "a.mp4", "-f", "rawvideo")) == 6 * 400 * 600

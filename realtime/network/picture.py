@@ -109,7 +109,7 @@ def _read(path: Path, data: bytes | None, background: Colour | None) -> Image.Im
         except OSError:
             if stored.format not in ("JPEG", "MPO"):
                 raise
-            whole = with_end(data or path.read_bytes(), "progressive" in stored.info)
+            whole = with_end(data or path.read_bytes(), stored)
             if whole is None or whole == data:
                 raise
             return _read(path, whole, background)

@@ -4,7 +4,9 @@ A walker finds its whole path when it starts, so that the stroke can taper to wh
 The stroke then grows along that path at the music's pace.
 """
 
+from collections.abc import Mapping
 from functools import lru_cache, partial
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -38,6 +40,7 @@ class Brush(Style):
         self._draw.set(marks=Unit.MARKS, mark_size=SIZE, mark_levels=LEVELS, most_wet=MOST_WET)
         self._ground = Cover(gl, "wash.frag")
         self.starts = Starts()
+        self._extent: tuple[float, float] | None = None
         self.follow(guides)
         self.start_afresh()
 
@@ -53,9 +56,16 @@ class Brush(Style):
         self.sizes = np.zeros(0, np.int64)  # each one's index in SIZES
         self.ages = np.zeros(0)  # in seconds
 
+    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+        super().restore(state, prefix)
+        self._extent = None
+
     def walk(self, scene: Scene) -> Floats:
         settings = scene.settings
         self._subject = self._subject_of(scene.view)
+        before, self._extent = self._extent, scene.field.extent
+        if before not in (None, self._extent):  # they would go on in another place
+            self.strokes, self.sizes, self.ages = self.strokes[:0], self.sizes[:0], self.ages[:0]
         self._dose = self.dosing.dose(scene, self._subject)
         by_size = [
             self.starts.for_size(scene, self._dose, self._subject, size)

@@ -1,8 +1,11 @@
 """The device lists here stand in for hardware; test_play.py opens real streams."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from inner_landscapes import LandscapeError
+from inner_landscapes.audio import portaudio
 from inner_landscapes.audio.devices import Device, Wanted, choose
 
 NAMES = ["Built-in Mic", "Scarlett 18i20", "USB Camera", "Built-in Mic 2", "USB"]
@@ -37,3 +40,35 @@ def test_a_device_that_was_open_is_known_in_another_socket_and_nothing_takes_its
     assert wanted.among(offered).index == choose(offered, was, "input").index == 9
     with pytest.raises(LandscapeError, match="not connected"):
         wanted.among(OFFERED)
+
+
+@pytest.mark.parametrize(("part", "index"), [("stereo mix", 6), ("cable", 7), (None, 7)])
+def test_windows_devices_are_listed_and_chosen_once(monkeypatch, part, index):
+    """As PortAudio lists them: MME cuts names at 31 characters, and WDM-KS has the driver's."""
+    names = ["Stereo Mix (Realtek High Definition Audio)", "CABLE Output (VB-Audio Virtual Cable)"]
+    by_host = {
+        "MME": ["Microsoft Sound Mapper - Input", *(name[:31] for name in names)],
+        "Windows DirectSound": ["Primary Sound Capture Driver", *names],
+        "Windows WASAPI": names,
+        "Windows WDM-KS": [
+            "Stereo Mix (Realtek HD Audio Stereo input)",
+            "CABLE Output (VB-Audio Point)",
+        ],
+    }
+    listed = [(host, name) for host, offered in enumerate(by_host.values()) for name in offered]
+    usual = {"max_input_channels": 2, "default_samplerate": 48_000.0}
+    sounddevice = SimpleNamespace(
+        query_devices=lambda: [
+            usual | {"index": n, "hostapi": host, "name": name}
+            for n, (host, name) in enumerate(listed)
+        ],
+        query_hostapis=lambda: [
+            {"name": host, "default_input_device": default}
+            for host, default in zip(by_host, (2, 3, 7, 8), strict=True)
+        ],
+        default=SimpleNamespace(device={"input": 2}),
+    )
+    monkeypatch.setattr(portaudio, "_sounddevice", lambda: sounddevice)
+    offered = portaudio._devices("input")
+    assert [device.name for device in offered] == names
+    assert choose(offered, part, "input").index == index

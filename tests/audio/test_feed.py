@@ -87,3 +87,12 @@ def test_the_end_of_a_dropped_song_never_ends_the_run(advance, is_song, then):
     song.is_over = True
     advance(feed, 1)
     assert (feed.read() is not None, feed.name) == (True, then)
+
+
+def test_a_change_of_rate_drops_none_of_the_sound_that_is_held_back(advance):
+    feed = Feed(mic := Interface(), is_song=False)
+    before = advance(feed, 2, mic, delay=1)
+    feed.play(song := Interface("dropped", 24_000))
+    after = advance(feed, 2, song, delay=1)
+    assert (len(before), len(after)) == (48_000, 48_000)
+    assert after[12_000] == pytest.approx(72_000, rel=0.001)

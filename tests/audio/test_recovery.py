@@ -110,3 +110,28 @@ def test_sound_that_nobody_reads_is_dropped_and_not_hoarded(monkeypatch):
             player_module, "time", type("Later", (), {"perf_counter": lambda: 1e12})
         )
         assert player.read().seconds == pytest.approx(60, abs=0.5)
+
+
+def test_speakers_that_take_most_of_a_second_play_unbroken_and_in_step(
+    rig, log, tmp_path, monkeypatch
+):
+    """PulseAudio keeps this much between a program and its sink, as for wireless speakers."""
+    sound = np.concatenate([np.zeros(3 * 48_000), tone(440, 3, 48_000)])
+    song = SoundFile(write_sound(tmp_path / "a.wav", sound, 48_000))
+    heard, began = [], {}
+    with closing(Microphone("mic", [], log)) as microphone:
+        monkeypatch.setenv("PULSE_LATENCY_MSEC", "900")
+        with closing(Player.of(song, None, False, log)) as player:
+            microphone.read()
+            player.start()
+            while (painted := player.read()) is not None:
+                heard.append(microphone.read())
+                for name, part in {"painted": painted, "heard": heard[-1]}.items():
+                    if part.peak > 0.01:
+                        began.setdefault(name, time.perf_counter())
+                time.sleep(0.01)
+            assert player.speakers.delay_seconds > 0.5
+    note = np.trim_zeros(Sound.joined(heard).stereo[:, 0])
+    assert (note[: len(note) // 480 * 480].reshape(-1, 480).std(axis=1) < 0.05).mean() < 0.05
+    assert len(note) / microphone.rate == pytest.approx(3, abs=0.3)
+    assert began["painted"] == pytest.approx(began["heard"], abs=0.25)

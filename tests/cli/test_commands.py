@@ -12,6 +12,7 @@ from inner_landscapes.cli.main import main
 from inner_landscapes.control.presets import bundled
 from stage import eventually, running
 from support import COMMAND, command, hiss, landscape, write_sound
+from videos import frames_of
 
 LINUX = pytest.mark.skipif(sys.platform != "linux", reason="hides Linux's screen or drivers")
 NO_SCREEN = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
@@ -84,6 +85,13 @@ def run(tmp_path, monkeypatch, capfd):
         ("render joy song.wav", "See `inner-landscapes render --help`"),
         ("render -i song.wav -o a.mp4 --start 1:30", "song.wav ends at 3.0 s"),
         ("render old -o a.mp4", "Did you mean 'old.toml'?"),
+        ("render -i https://example.org/watch -o a.mp4", "is a URL"),
+        ("render https://example.org/picture -o a.mp4", "is a URL"),
+        ("render -i song.wav --input demo -o a.mp4", "--input is given more than once"),
+        ("render picture.png --background grean -o a.mp4", "background cannot be 'grean'"),
+        ("compose picture.png -o a.mid --soundfont song.wav", "not for a MIDI file"),
+        ("compose picture.png picture.png -o a.wav --size 64x64", "for a morph's pictures"),
+        ("show gone.toml --duration soon", "--duration cannot be 'soon'"),
         ("paint", "No such command"),
         ("train picture.png", "--out"),
         ("train gone.png -o a.toml", "no picture at gone.png"),
@@ -112,6 +120,7 @@ def test_train_then_render_with_the_shared_options(run, tmp_path):
         "train picture.png song.wav -o old.toml --force --steps 20 --credits Me"
     )
     assert (status, "Training 10/20" in output) == (0, True)
+    assert "Kept the settings and comments in old.toml" in output
     assert load_piece("old.toml").checkpoint.header.credits == "Me"
     options = "--size 96X64 --fps 10 --seed 3 --style classic --set framing=fit --quality draft"
     assert run(f"render old.toml -i song.wav -o old.mp4 --force --frames out {options}")[0] == 0
@@ -175,3 +184,26 @@ def test_a_name_that_the_output_cannot_spell_is_still_reported(tmp_path):
     narrow = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = command("render", "-i", "demo", "--end", 0.1, "-o", "音楽.mp4", cwd=tmp_path, env=narrow)
     assert (done.returncode, "\\u97f3" in done.stdout) == (0, True)
+
+
+@LINUX
+@pytest.mark.parametrize("streams", [">&- 2>&- <&-", ">/dev/full 2>&1", "2>&1 | true"])
+def test_a_job_finishes_though_nothing_can_be_printed(tmp_path, streams):
+    line = f'set -o pipefail; "$@" render --end 1 --size 64x64 -o a.mp4 {streams}'
+    subprocess.run(["bash", "-c", line, "bash", *COMMAND], cwd=tmp_path, check=True)
+    assert len(list(frames_of(tmp_path / "a.mp4"))) == 30
+
+
+@LINUX
+@pytest.mark.parametrize(("streams", "status"), [(">/dev/full", 1), ("| true", 0)])
+def test_a_list_that_is_lost_is_a_failure_unless_its_reader_has_left(streams, status):
+    line = ["bash", "-c", f'set -o pipefail; "$@" settings {streams}', "bash", *COMMAND]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (status, status)
+
+
+def test_a_song_with_a_cover_is_painted_to_itself(run, monkeypatch):
+    monkeypatch.setattr("inner_landscapes.control.pieces.QUICK_STEPS", 2)
+    line = "ffmpeg -v error -i song.wav -i picture.png -map 0 -map 1 cover.mp3"
+    subprocess.run(line.split(), check=True)
+    assert "Wrote 30 frames" in run("render cover.mp3 --size 64x64 --fps 10 -o a.mp4")[1]

@@ -128,3 +128,39 @@ def test_a_full_disk_ends_the_recording_and_not_the_picture(stage):
         play.finish(status=1)
     assert seconds_of("a.mp4")[0] >= 1
     assert Take(Path("a.mp4")).slots > 60
+
+
+def test_ctrl_c_again_and_again_still_leaves_an_ordinary_file(stage):
+    with stage.playing("play", "-i", "demo", "--record", "a.mp4", "--duration", "1:30") as play:
+        recorded(2)
+        while not play.find("Recorded") and play.process.poll() is None:
+            play.process.send_signal(signal.SIGINT)
+            time.sleep(0.02)
+    video = Path("a.mp4").read_bytes()
+    assert video.rindex(b"moov") > video.rindex(b"moof")  # the index, which hides the fragments
+    assert seconds_of("a.mp4")[0] > 1.9
+
+
+def test_a_recording_of_nothing_is_a_failure_and_replaces_nothing(stage):
+    Path("a.mp4").write_text("last night")
+    done = command(
+        "play", "-i", "demo", "--record", "a.mp4", "--force", "--duration", 0, env=stage.env
+    )
+    assert (done.returncode, "No video was written" in done.stderr) == (1, True)
+    assert [path.read_text() for path in Path().glob("a*")] == ["last night"]
+
+
+CRASHING = """
+from inner_landscapes.audio.file import SoundFile
+from inner_landscapes.cli.main import main
+
+if __name__ == "__main__":
+    SoundFile.mono = lambda *_: (1 / 0 for _ in "a")
+    main()
+"""
+
+
+def test_a_crash_in_decoding_does_not_pass_for_the_songs_end(stage):
+    with stage.playing("play", "-i", "demo", *SMALL, by=["-c", CRASHING]) as play:
+        play.finish(status=1)
+    assert play.find("A thread failed: ZeroDivisionError")

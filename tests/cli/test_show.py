@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
+import pytest
 import soundfile
 from PIL import Image
 
@@ -152,16 +153,42 @@ def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_f
 def test_doctor_reports_each_part_that_works(stage):
     with running("paplay", DEMO_TRACK, env=stage.env):
         report = command("doctor", env=stage.env).stdout
-    for part in ("OpenGL .*llvmpipe", "Microphone .*peaking", "Speakers", "Encoder"):
+    for part in ("OpenGL .*llvmpipe", "Microphone .*peaking", "Speakers", "Encoder", "FluidSynth"):
         assert re.search(f"^ok +{part}", report, re.M)
+    assert re.search("^note Camera .*no picture.*Only composing needs it", report, re.M)
     assert re.search(r"1280x1200(?s:.*)Speed +\d+ fps in loud music", report)
 
 
 def test_doctor_says_what_to_do_about_each_failure(stage):
     stage.rig.kill()
-    done = command("doctor", env=stage.env | {"MESA_GL_VERSION_OVERRIDE": "2.1"})
+    done = command(
+        "doctor", "--camera", "none", env=stage.env | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
+    )
     failures = dict(re.findall(r"^FAIL (\w+) +(.*)", done.stdout, re.M))
     assert (done.returncode, done.stderr) == (1, "")
-    assert set(failures) == {"OpenGL", "Screen", "Microphone", "Speakers", "Speed"}
+    assert set(failures) == {"OpenGL", "Screen", "Microphone", "Speakers", "Camera", "Speed"}
     assert "Update the graphics driver" in failures["OpenGL"]
     assert "sound server" in failures["Speakers"]
+
+
+@pytest.mark.parametrize("name", ["canvas.png", "status.json", "show.log.1"])
+def test_a_folder_that_holds_a_users_file_of_a_shows_name_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path(name).write_text('{"state": "mine"}')
+    done = command("show", write_show("", 'piece = "joy"; sound = "demo"'), "--state", ".")
+    assert (done.returncode, done.stderr.startswith(f"{name} is not a show's")) == (1, True)
+    assert (Path(name).read_text(), len(list(Path().iterdir()))) == ('{"state": "mine"}', 2)
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_a_show_records_only_if_its_file_allows_and_its_status_says_so(stage, is_allowed):
+    path = write_show("allow_recording = true" * is_allowed, 'piece = "joy"; duration = 60')
+    with stage.playing("show", path, *SMALL) as show:
+        eventually(stage.painted_box)
+        stage.press("r")
+        show.said("Recording inner" if is_allowed else "This show does not record")
+        eventually(lambda: status()["recording"] is is_allowed)
+        eventually(lambda: sum(path.stat().st_size for path in Path().glob("*.mp4")) >= is_allowed)
+        stage.press("q")
+        show.finish()
+    assert (len(list(Path().glob("*.take"))), status()["recording"]) == (is_allowed, False)

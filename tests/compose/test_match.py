@@ -11,7 +11,6 @@ import pytest
 from PIL import ImageEnhance, ImageOps
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.compose.hub import fetched
 from inner_landscapes.compose.mood.library import shelves_in
 from inner_landscapes.compose.mood.model import load_model, model_bytes
 from inner_landscapes.control.presets import bundled
@@ -22,14 +21,6 @@ from videos import frames_of, sound_of
 
 STORED = Path(__file__).with_name("format-1.moods")
 PIECES = '[[pieces]]\npiece = "calm"\n{0}\n[[pieces]]\npiece = "grief"\n{0}\n'
-
-
-@pytest.fixture(scope="session")
-def encoder():
-    try:
-        return fetched("facebook/dinov2-small", None, "The picture encoder", "")[0].parent
-    except LandscapeError as error:
-        pytest.skip(str(error))
 
 
 def night(size):

@@ -1,6 +1,7 @@
 """Real MIDI bytes, through mido's own parser. Only the port is a stand-in."""
 
 import sys
+import time
 from contextlib import closing
 from types import SimpleNamespace
 
@@ -103,3 +104,34 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "mido", None)
     with pytest.raises(LandscapeError, match=r"inner-landscapes\[midi\]"):
         ports()
+
+
+@pytest.mark.parametrize(
+    "fader", ["B0 07 40 27 11", "B0 27 11 07 40", "B0 27 10 27 11 07 41 27 00"]
+)
+def test_the_two_halves_of_a_14_bit_fader_are_learned_as_one(play, log, monkeypatch, fader):
+    monkeypatch.setattr("inner_landscapes.control.midi.PAIR_SECONDS", 60)
+    with closing(Midi("mpk", None, ["curl", "jag"], log)) as midi:
+        play(midi, fader)
+        settings = play(midi, "B0 07 7F 27 00  B0 27 05  B0 10 00").piece.settings
+    learned = {a[2]: b.name for a, b in read_map(own_map()).items() if a[1] == 1}
+    assert (learned, settings.curl) == ({7: "curl", 16: "jag"}, 4)
+
+
+def test_separate_controls_32_apart_are_still_learned_apart(play, log):
+    with closing(Midi("mpk", None, ["curl", "freeze"], log)) as midi:
+        play(midi, "B0 00 40")
+        time.sleep(0.05)
+        play(midi, "B0 20 7F")
+    assert read_map(own_map())["controllers", 1, 32].name == "freeze"
+
+
+def test_a_controller_that_is_unplugged_lets_go_and_is_opened_again(play, desk, log, monkeypatch):
+    with closing(Midi("mpk", None, [], log)) as midi:
+        assert play(midi, "B0 40 7F").frozen
+        monkeypatch.setattr(mido, "get_input_names", lambda: ["Midi Through 14:0"])
+        eventually(lambda: log.warnings)
+        assert not play(midi, "").frozen
+        monkeypatch.setattr(mido, "get_input_names", lambda: ["MPK 49 20:0", "MPK mini 24:0"])
+        eventually(lambda: log.news[-1] == "The MIDI input 'MPK mini 24:0' is back.")
+        assert play(midi, "B0 07 00").piece.settings.dimmer == 0

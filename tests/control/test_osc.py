@@ -88,3 +88,17 @@ def test_no_damaged_packet_raises(osc, desk):
             packet[random.integers(16, len(packet))] = random.choice(list(b"\0\xfftbrmd[]x"))
         news = deliver(osc, desk, *packets)
     assert int(news.split()[-2]) > 300
+
+
+@pytest.mark.parametrize("value", [127, 0.8, "bang", True])
+def test_a_pad_or_a_bridge_presses_a_button(osc, desk, value):
+    deliver(osc, desk, build_msg("/clear", value), build_msg("/blackout", value))
+    assert ((cue := desk.cue()).clear, cue.blackout) == (True, True)
+
+
+def test_an_address_pattern_reaches_all_that_it_matches_and_no_more(osc, desk):
+    patterns = {"/set/{width,length}": 2, "/set/?ag": 3, "/set/[b-c]ur*": 4, "/s*y": 9}
+    hostile = build_msg("/set/" + "*" * 400 + "{a,b}" * 100, 1)
+    news = deliver(osc, desk, *(build_msg(*pair) for pair in patterns.items()), hostile)
+    wanted = desk._loaded.piece.changed(width=2, length=2, jag=3, burst=4, curl=4).settings
+    assert (desk.settings, news) == (wanted, "OSC: 4 obeyed, 2 ignored")

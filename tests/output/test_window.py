@@ -1,5 +1,6 @@
 """The window, as monitors come and go and its framebuffer changes."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -116,3 +117,35 @@ def test_a_window_smooths_the_canvas_unless_it_is_a_whole_multiple(stage):
     shown = subprocess.check_output([sys.executable, "-c", STRIPES], env=stage.env, text=True)
     same, doubled, shrunk = map(int, shown.split())
     assert (same, doubled, shrunk > 5) == (2, 2, True)
+
+
+FILLING = """
+import sys, glfw
+from inner_landscapes.output.window import Window
+from inner_landscapes.paint.canvas import Canvas
+import subprocess
+
+if sys.argv[1] == "scaled":  # Cocoa's list leaves out the mode of a scaled Retina screen
+    listed = glfw.get_video_modes
+    glfw.get_video_modes = lambda m: [mode for mode in listed(m) if mode.size.width != 800]
+glfw.swap_interval = lambda frames: print("interval", frames)
+window = Window((400, 300), 60, None, True, None)
+window.show(Canvas(window.gl, (400, 300)))
+window.events()
+print("fills", window.fills_a_monitor, *glfw.get_window_size(window._handle), flush=True)
+subprocess.run("xrandr")
+"""
+
+
+@pytest.mark.skipif(not DUMMY_DRIVER.exists(), reason="needs Xorg's dummy driver")
+@pytest.mark.parametrize("screen", ["plain", "scaled"])
+def test_fullscreen_keeps_the_monitors_mode_and_waits_for_its_refresh(tmp_path, screen):
+    with open_hall(tmp_path, (640, 480)) as stage:
+        for hz in (59, 75):
+            timings = 800, 808, 816, 824, 600, 608, 616, 624
+            stage.run("xrandr", "--newmode", f"at{hz}", hz * 824 * 624 / 1e6, *timings)
+            stage.run("xrandr", "--addmode", "DUMMY0", f"at{hz}")
+        stage.run("xrandr", "--output", "DUMMY0", "--mode", "at59")
+        said = stage.run(sys.executable, "-c", FILLING, screen)
+    assert said.startswith("interval 1\nfills True 800 600\n")
+    assert re.findall(r"(\S+) .*\*", said) == ["at59"]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from flashes import flashes_a_second
 from inner_landscapes import Painter, Run, Settings, load_piece, render
 from inner_landscapes.audio.listener import Music
 from inner_landscapes.audio.mel import RATE
@@ -143,7 +144,7 @@ def test_a_stroke_grown_over_many_frames_has_no_joints(gl, joy, opacity):
         brush.dosing.opening_coats = 0
         music = Music(np.zeros(64), loudness=0.8, resting=False)
         only_it = scene(music, Settings(energy=0, opacity=opacity), 1 / fps)
-        engine.canvas.use(only_it.field)
+        engine.canvas.use(only_it.field.viewport)
         frames = 0
         while len(brush.strokes):
             brush.draw(only_it, brush.walk(only_it) @ np.zeros((2, 3)))
@@ -190,24 +191,6 @@ def test_any_size_shape_or_rate_paints_at_the_same_pace(sun, beat, run):
         return motion(np.array(small[45:])).mean()
 
     assert pace(run) == pytest.approx(pace(SMALL), rel=0.2)
-
-
-def flashes_a_second(frames):
-    """The most in any second, by WCAG 2.3.1, in any area a sixth of the canvas on a side."""
-    luminance = (frames[:, :252, :252] / np.float32(255)) ** 2.2 @ np.float32(
-        [0.2126, 0.7152, 0.0722]
-    )
-    areas = luminance.reshape(len(frames), 6, 42, 6, 42).mean(axis=(2, 4)).reshape(len(frames), -1)
-    most = 0
-    for light in areas.T:
-        changes, way, low, high = np.zeros(len(light)), 0, light[0], light[0]
-        for frame, value in enumerate(light):
-            low, high = min(low, value), max(high, value)
-            turn = 1 if value - low >= 0.1 else -1 if high - value >= 0.1 else 0
-            if turn:
-                changes[frame], way, low, high = turn != way, turn, value, value
-        most = max(most, np.convolve(changes, np.ones(30)).max())
-    return most // 2
 
 
 @pytest.mark.parametrize("name", bundled())

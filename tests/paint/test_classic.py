@@ -22,7 +22,7 @@ def scene(zoom=0, intensity=0.5, **settings):
 @pytest.fixture
 def canvas(gl):
     canvas = Canvas(gl, (1080, 1080))
-    canvas.use(FIELD)
+    canvas.use(FIELD.viewport)
     return canvas
 
 

@@ -3,7 +3,6 @@
 import json
 import resource
 import shutil
-import time
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -25,25 +24,11 @@ from inner_landscapes.paint.context import HeadlessContext, Pass
 from inner_landscapes.record.codecs import live_codec
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
-from inner_landscapes.record.recording import Recording
-from stage import eventually
+from recording import begun, keep_up
 from support import Heard, difference
 from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
 
 RUN = Run((240, 180), seed=3)
-
-
-def begun(path, engine, run, rate, log):
-    recording = Recording(lambda: Destination(path, force=True), run, rate, log)
-    eventually(lambda: recording.is_ready)
-    recording.begin(engine, "a driver")
-    return recording
-
-
-def keep_up(recording):
-    """So that no test depends on the encoder's speed."""
-    while recording.is_rolling and recording._ring.encoded.value < recording._slots.last - 2:
-        time.sleep(0.001)
 
 
 @pytest.fixture(scope="module")

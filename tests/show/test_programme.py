@@ -173,3 +173,23 @@ def test_pieces_do_not_pile_up_behind_a_stalled_window(programme_of, rig, log, m
         conductor.start()
         eventually(lambda: len(turns) > 16)
         assert not any(turn() for turn in turns[:5])
+
+
+def test_out_of_hours_the_microphone_is_closed(programme_of, rig, log, monkeypatch):
+    def is_listening():
+        return bool(rig.run("pactl", "list", "short", "source-outputs"))
+
+    hour = [9]
+    clock = type("Clock", (), {"now": lambda: datetime(2027, 1, 4, *hour)})
+    monkeypatch.setattr(conductor_module, "datetime", clock)
+    programme = programme_of('piece = "joy"; duration = 60', top='hours = "10:00-18:00"')
+    with closing(Conductor(programme, Place(programme.turn_from(0), 0), log)) as conductor:
+        conductor.start()
+        assert not is_listening()  # one that is wanted has opened by now
+        for _ in range(2):
+            hour[0] = 10
+            eventually(lambda: is_listening() and conductor.read().seconds)
+            hour[0] = 18
+            eventually(lambda: not is_listening())
+        eventually(lambda: not any(conductor.troubles.values()))
+    assert (log.warnings, log.news) == ([], [])
