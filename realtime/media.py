@@ -50,8 +50,8 @@ def open_track(path: Path, kind: Kind, at_byte: int = 0) -> Iterator[Any]:
             raise has_none(path, kind)
         if not (known := [track for track in tracks if track.codec_context is not None]):
             raise LandscapeError(f"{path} is in an unknown codec. Save it as H.264 and AAC.")
-        best = container.streams.best(kind)
-        yield best if best in known else known[0]
+        # Not FFmpeg's best, which among equals is the one with most bits, perhaps a commentary.
+        yield next((track for track in known if track.disposition & Disposition.default), known[0])
 
 
 def has_none(path: Path, kind: Kind) -> LandscapeError:

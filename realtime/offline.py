@@ -8,7 +8,7 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 
-from .audio.file import DEMO_TRACK, SoundFile, is_audible, silence_warning
+from .audio.file import DEMO_TRACK, SoundFile, is_audible, silence_warning, song_with_cover
 from .audio.resample import Tape
 from .audio.source import Song
 from .control.pieces import as_piece
@@ -26,7 +26,7 @@ def render(
     piece: Piece | str | Path,
     video: str | Path | None = None,
     *,
-    song: str | Path | Song = DEMO_TRACK,
+    song: str | Path | Song | None = None,
     channels: Sequence[int] = (),
     run: Run | None = None,
     start: float = 0,
@@ -43,6 +43,7 @@ def render(
     With `painted`, the first frame already shows the picture. Returns the number of frames.
     """
     run = as_run(run)
+    song = song or (not isinstance(piece, Piece) and song_with_cover(str(piece))) or DEMO_TRACK
     sound = SoundFile(Path(song), channels) if isinstance(song, str | PathLike) else song
     with exporting(video, frames, quality, [sound.path], force=force) as export:
         return paint_song(

@@ -49,7 +49,7 @@ class Painter(Stateful):
     @settings.setter
     def settings(self, wanted: Settings | Mapping[str, object]) -> None:
         """A dict changes those that it names."""
-        self._settings = wanted if isinstance(wanted, Settings) else self._settings.changed(wanted)
+        self._settings = self._settings.changed(wanted)
 
     def feed(self, samples: ArrayLike, *, last: bool = False) -> Iterator[Pixels]:
         """Take floats from -1 to 1, [samples] or [samples, channels], in blocks of any size.

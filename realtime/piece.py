@@ -29,9 +29,11 @@ class Piece:
     settings: Settings
     files: tuple[Path, ...] = ()  # that it was loaded from, which no output may replace
 
-    def changed(self, settings: Mapping[str, object] | None = None, /, **changes: object) -> Self:
+    def changed(
+        self, settings: Settings | Mapping[str, object] | None = None, /, **changes: object
+    ) -> Self:
         """The same piece with other settings: `piece.changed(style="classic", zoom=1)`."""
-        return replace(self, settings=self.settings.changed({**(settings or {}), **changes}))
+        return replace(self, settings=self.settings.changed(settings or {}).changed(changes))
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Run:
         """From seconds: the first frame, and the one after the last, which may be infinite."""
         check_range("--start", start, (0, LATEST_SECONDS))
         first = round(start * self.fps)
+        if end is not None:
+            check_range("--end", end, (0, math.inf))
         if end is None or end > LATEST_SECONDS:
             return first, math.inf
         if not end > start:

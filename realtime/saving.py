@@ -24,6 +24,7 @@ from .files import free_name
 UNFINISHED = ".unfinished-"
 LOCK, DRAFTS = "lock", "new"
 LOCK_SECONDS = 0.5  # another job may hold the lock for a moment, to see whether it is in use
+TRIES = 20
 ABANDONED_SECONDS = 24 * 3600  # for a folder that has no lock
 
 Listing = Callable[[], Iterable[Path]]
@@ -102,6 +103,8 @@ class Claim:
             self.draft = self._staging.drafts / path.name
             self.old_files = self._present()
             self.check_spares(inputs)
+            if folder := next(filter(Path.is_dir, self.old_files), None):
+                raise LandscapeError(f"{folder} is a folder, and is in the way. Write elsewhere.")
             if self.old_files and not force:
                 raise LandscapeError(
                     f"{next(iter(self.old_files))} exists. "
@@ -123,8 +126,7 @@ class Claim:
 
     def commit(self) -> str | None:
         """Put the drafts in place. If they cannot go there, this says why, and where they are."""
-        drafts = sorted(self.draft.parent.iterdir(), key=lambda draft: draft == self.draft)
-        names = [draft.name for draft in drafts]  # the claimed one last, since it names the rest
+        names = [draft.name for draft in self.draft.parent.iterdir()]
         is_alone = names == [self.path.name] and self.old_files.keys() <= {self.path}
         kept = self.draft if is_alone else self.draft.parent
         try:
@@ -132,17 +134,27 @@ class Claim:
             kept = kept.rename(free_name(self._spare_name(is_alone)))
             if newcomer := self.newcomer():
                 return f"{newcomer} was written by something else meanwhile. Ours is {kept}."
-            for name in names:
-                _move(kept if is_alone else kept / name, self.path.with_name(name))
-            for path in self.old_files.keys() - set(map(self.path.with_name, names)):
-                path.unlink(missing_ok=True)
-            if not is_alone:
-                kept.rmdir()
+            if is_alone:
+                _keep_mode(self.path, kept)
+                kept.replace(self.path)
+            else:
+                arrivals = [(kept / name, self.path.with_name(name)) for name in names]
+                for new, path in arrivals:
+                    _keep_mode(path, new)
+                self.replace(self._present(), arrivals)
+                with suppress(OSError):
+                    kept.rmdir()
         except OSError as error:
             self._staging.holds_work = kept.is_relative_to(self.draft.parent)
-            return f"{self.path} could not be replaced ({error.strerror}). The new work is {kept}."
+            path = next((p for p in self.old_files if str(p) == error.filename), self.path)
+            return f"{path} could not be replaced ({error.strerror}). The new work is {kept}."
         sync(self.path.parent)
         return None
+
+    def replace(self, old: Iterable[Path], arrivals: Iterable[tuple[Path, Path]]) -> None:
+        """Remove `old`, and rename each of `arrivals`: all of that, or none of it."""
+        self.draft.parent.mkdir(exist_ok=True)
+        rename_all([*((path, self.draft.with_name(path.name)) for path in old), *arrivals])
 
     def close(self) -> None:
         self._staging.close()
@@ -171,7 +183,16 @@ def replacing(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Iter
         sync(draft)
         if is_ours and os.path.lexists(path) and not is_ours(path):
             path.rename(free_name(path))
-        _move(draft, path)
+        _keep_mode(path, draft)
+        draft.replace(path)
+
+
+def rename_all(moves: Iterable[tuple[Path, Path]]) -> None:
+    """If one fails, as for a file that is open on Windows, those before it are undone."""
+    with ExitStack() as undoing:
+        for source, target in moves:
+            undoing.callback(source.rename(target).rename, source)
+        undoing.pop_all()
 
 
 def sync(*paths: Path) -> None:
@@ -201,17 +222,30 @@ class _Staging:
         for other in parent.glob(f"{UNFINISHED}*"):
             with suppress(OSError):
                 _remove_if_abandoned(other)
-        self._folder.mkdir(exist_ok=True)
+        if self.drafts.exists() and not (self._folder / LOCK).exists():  # it still holds work
+            with suppress(FileNotFoundError):
+                self.drafts.rename(free_name(parent / "unfinished-work"))
         self._lock = FileLock(self._folder / LOCK, LOCK_SECONDS, thread_local=False)
         try:
-            self._lock.acquire()
+            self._take()
             shutil.rmtree(self.drafts, ignore_errors=True)
             self.drafts.mkdir()
-        except OSError as error:
+        except OSError:
             self.close()
-            if not isinstance(error, Timeout):
-                shutil.rmtree(self._folder, ignore_errors=True)
+            with suppress(OSError):
+                self._folder.rmdir()
             raise
+
+    def _take(self) -> None:
+        """Until it is locked, another job may take the folder for abandoned, and remove it."""
+        for tries_left in reversed(range(TRIES)):
+            try:
+                self._folder.mkdir(exist_ok=True)
+                self._lock.acquire()
+                return
+            except (FileNotFoundError, FileExistsError):
+                if not tries_left:
+                    raise
 
     def close(self) -> None:
         if not self._lock.is_locked:
@@ -245,10 +279,9 @@ def _let_go(lock: FileLock) -> None:
         path.parent.rmdir()
 
 
-def _move(new: Path, path: Path) -> None:
+def _keep_mode(old: Path, new: Path) -> None:
     with suppress(OSError):  # a private file stays private
-        shutil.copymode(path, new)
-    new.replace(path)
+        shutil.copymode(old, new)
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -87,8 +87,9 @@ class Settings(BaseModel):
         """The setting for how much paint this style lays."""
         return "energy" if self.style == "brush" else "steps"
 
-    def changed(self, changes: Mapping[str, object]) -> Self:
+    def changed(self, changes: "Settings | Mapping[str, object]") -> Self:
         """A copy with `changes`, whose values may be text as typed: '0.5', 'off', '0.4,0.3'."""
+        changes = dict(changes) if isinstance(changes, Settings) else changes
         if not isinstance(changes, Mapping):
             raise LandscapeError(f"Settings cannot be {changes!r}. Give them like {{'zoom': 1}}.")
         values = self.model_dump()

@@ -1,5 +1,7 @@
 import pickle
+import re
 import shutil
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -14,6 +16,18 @@ from inner_landscapes.paint.context import HeadlessContext
 from rig import open_rig
 from stage import open_stage
 from support import ROOT, Heard, landscape
+
+if sys.platform == "win32":
+    collect_ignore = ["cli/test_perform.py", "cli/test_record.py"]  # terminals and signals of POSIX
+
+
+def skip_without_ffmpeg(event, arguments):
+    if event == "subprocess.Popen" and re.match(r"\W*ff(mpeg|probe)\b", str(arguments[1])):
+        pytest.skip("needs the programs ffmpeg and ffprobe")
+
+
+if not shutil.which("ffmpeg"):
+    sys.addaudithook(skip_without_ffmpeg)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -19,7 +19,7 @@ def flashes_a_second(frames, fps=30):
     general = _changes(luminance, 0.1, luminance < 0.8)
     of_red = _changes(np.maximum(red - green - blue, 0), 20 / 320, is_red)
     totals = np.cumsum(np.pad(np.hstack([general, of_red]), ((fps, 0), (0, 0))), axis=0)
-    return int((totals[fps:] - totals[:-fps]).max()) // 2
+    return (totals[fps:] - totals[:-fps]).max() / 2
 
 
 def _changes(values, least, counts):

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 import soundfile
 from PIL import Image, ImageDraw, ImageFilter
 
@@ -15,6 +16,8 @@ from inner_landscapes.audio.mel import HOP, RATE
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "inner_landscapes"]
 SMALL = Run(size=(256, 256))
+COLON = ";" if sys.platform == "win32" else ":"  # for awkward names, where they may have one
+LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's own tools")
 
 
 def command(*arguments, **options):

@@ -100,6 +100,12 @@ def test_a_video_is_heard_by_its_default_track_from_when_that_starts(tmp_path):
         assert np.flatnonzero(sound)[0] / 8000 == pytest.approx(1 - start, abs=0.02)
 
 
+def test_among_equal_tracks_the_first_is_heard(tmp_path):
+    song, other = (write_sound(tmp_path / f"{n}.wav", n * tone(440, 2)) for n in (1, 0))
+    tracks = "-map", 0, "-map", 1, "-ar", 48_000, "-b:a:0", "64k", "-b:a:1", "192k"
+    assert sound_of(ffmpeg("-i", song, "-i", other, *tracks, tmp_path / "a.ts"))[0].std() > 0.05
+
+
 def test_silence_is_told_of_in_a_render_and_in_play(joy, log, tmp_path):
     song = write_sound(tmp_path / "a.wav", np.stack([tone(440, 1), np.zeros(22_050)], 1))
     render(joy, tmp_path / "a.mp4", song=song, run=SMALL, warn=log.warn)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inner_landscapes import LandscapeError, Painter, Run, load_piece
+from inner_landscapes import LandscapeError, Painter, Run, load_piece, render
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.engine import Engine
 from support import SMALL, difference, paint
@@ -144,10 +144,13 @@ def test_the_api_takes_names_dicts_and_a_rate_as_sound_libraries_give_it(joy):
         (lambda _: Painter("joy", rate="44100"), "cannot be '44100'"),
         (lambda _: Painter("joy", (640, 360)), "Run.size="),
         (lambda _: Painter(None), "The piece cannot be None"),
+        (lambda _: render("joy", "a.mp4", end="0:01"), "--end cannot be '0:01'"),
+        (lambda _: render("joy", "a.mp4", channels=1), "channels cannot be 1"),
         (lambda _: Run("1920x1080"), "size cannot be"),
     ],
 )
-def test_a_slip_in_the_api_gets_one_line(joy, slip, cause):
+def test_a_slip_in_the_api_gets_one_line(joy, slip, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with Painter(joy, Run((16, 16))) as painter, pytest.raises(LandscapeError, match=cause):
         slip(painter)
 

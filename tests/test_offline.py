@@ -10,7 +10,7 @@ from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.output.video import video_writer
 from measure_response import decode, measure
-from support import SMALL, difference, drums, paint, tone, write_sound
+from support import COLON, SMALL, difference, drums, paint, tone, write_sound
 
 
 def streams(video):
@@ -74,7 +74,7 @@ def test_an_excerpt_opens_blank_or_painted_and_zooms_in_step_with_the_song(sun, 
 
 
 def test_an_odd_size_and_a_fractional_rate_play_unsheared(joy, tmp_path):
-    video, run = tmp_path / "Água: 100%.mp4", Run((201, 133), 30_000 / 1001)
+    video, run = tmp_path / f"Água{COLON} 100%.mp4", Run((201, 133), 30_000 / 1001)
     render(joy, video, frames=tmp_path / "frames", run=run, end=1, painted=True)
     stream = streams(video)[0]
     assert (stream["width"], stream["height"], stream["r_frame_rate"]) == (202, 134, "30000/1001")

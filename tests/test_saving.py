@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,40 @@ def test_a_draft_has_its_folders_permissions_and_a_private_file_stays_private(tm
         outputs.claim(Path(os.devnull))
 
 
+def test_files_that_belong_together_are_all_replaced_or_none_is(tmp_path, monkeypatch):
+    """As Windows refuses to move a file that is open."""
+
+    def rename(path, target):
+        if path == tmp_path / "c":
+            raise PermissionError(13, "Access is denied", str(path))
+        return real(path, target)
+
+    def write_all():
+        with Outputs(force=True) as outputs:
+            draft = outputs.claim(tmp_path / "a", lambda: [tmp_path / name for name in "bc"])
+            for name in "abc":
+                draft.with_name(name).write_text("new")
+
+    for name in "abc":
+        (tmp_path / name).write_text("old")
+    old, real = files_under(tmp_path), Path.rename
+    monkeypatch.setattr(Path, "rename", rename)
+    with pytest.raises(LandscapeError, match=r"c could not be replaced.*a-new\.$"):
+        write_all()
+    assert files_under(tmp_path) == old | {tmp_path / "a-new" / name: b"new" for name in "abc"}
+
+
+def test_jobs_that_share_a_folder_do_not_trip_each_other(tmp_path):
+    def write(name):
+        for _ in range(60):
+            with Outputs(force=True) as outputs:
+                outputs.claim(tmp_path / name).write_text(name)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(write, "abcd"))
+    assert files_under(tmp_path) == {tmp_path / name: name.encode() for name in "abcd"}
+
+
 def test_frames_do_not_replace_the_picture_that_they_are_painted_from(tmp_path, monkeypatch):
     monkeypatch.setattr("inner_landscapes.control.pieces.QUICK_STEPS", 2)
     landscape().save(picture := tmp_path / "000120.png")
@@ -80,7 +115,8 @@ def test_training_again_keeps_edits_and_a_checkpoint_that_is_shared(trained, tmp
     preset.write_text(
         'checkpoint = "sun.safetensors"\n# Calmer\nenergy = 0.5\nfocus = [0.2, 0.3]\n'
     )
-    (tmp_path / "dusk.toml").write_text('checkpoint = "./sun.safetensors"')
+    (tmp_path / "looks").mkdir()
+    (tmp_path / "looks/dusk.toml").write_text('checkpoint = "../sun.safetensors"\nenrgy = 2,')
     first = train()
     assert (first.checkpoint.name, first.replaced) == ("sun-2.safetensors", ())
     assert shared.read_bytes() == trained.checkpoint.read_bytes()

@@ -1,8 +1,9 @@
 """Sound devices, found by name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Literal
 
 from ..errors import LandscapeError
@@ -73,6 +74,8 @@ def not_one(part: str | None, wanted: str, matches: list[str], names: list[str])
 
 
 def check_channels(channels: Sequence[int], available: int, source: str) -> None:
+    if not (isinstance(channels, Collection) and all(isinstance(c, Integral) for c in channels)):
+        raise LandscapeError(f"The channels cannot be {channels!r}. Give them like [7, 8].")
     for channel in channels:
         if not 1 <= channel <= available:
             raise LandscapeError(

@@ -60,6 +60,7 @@ class Link:
         with self._starting:
             self._is_paused = paused
             if paused and self._child:
+                self._tried.clear()
                 self._child.process.kill()
 
     def close(self) -> None:

@@ -40,8 +40,8 @@ def run(
             alone_in(folder),
             _journal_in(folder, panel) as journal,
             _band_for(show := read(), journal) as band,
+            closing(Programme(show, journal, band, _own_band_for(show, journal))) as programme,
         ):
-            programme = Programme(show, journal, band, _own_band_for(show, journal))
             _paint(programme, wanted, folder, duration, panel, journal)
     if panel.has_failed:
         raise Exit(1)

@@ -44,11 +44,11 @@ def open_streams() -> None:
         if stream and sys.platform == "win32" and stream.isatty():
             stream.reconfigure(errors="backslashreplace")  # a console is no file there
             continue
-        raw, encoding = (
-            _Forgiving(number, "w", closefd=False),
-            stream.encoding if stream else "utf-8",
-        )
-        text = io.TextIOWrapper(io.BufferedWriter(raw), encoding, "backslashreplace", None, True)
+        # Windows would give a file or a pipe a code page, which has few of the letters in names.
+        is_own = stream and (sys.platform != "win32" or "PYTHONIOENCODING" in os.environ)
+        buffer = io.BufferedWriter(_Forgiving(number, "w", closefd=False))
+        encoding = stream.encoding if is_own else "utf-8"
+        text = io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)
         setattr(sys, name, text)
 
 

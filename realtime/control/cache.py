@@ -1,7 +1,6 @@
 """The pieces of pictures that were given as they are, kept by their content in the user's cache."""
 
 import hashlib
-import os
 import re
 import time
 from contextlib import suppress
@@ -21,6 +20,7 @@ from .presets import preset_text, read_preset
 REVISION = 1  # raise it when a picture would be read or learned differently
 MOST_BYTES = 10**9
 IN_USE_SECONDS = 24 * 3600  # what was opened this lately is never removed
+USED = ".used"  # an empty file for the date, since virus scanners move times of access
 ENTRY = r"[0-9a-f]{32}\.(toml|safetensors|sheet\.png)"
 
 
@@ -39,14 +39,13 @@ def find(key: str) -> Path | None:
 
 def is_whole(preset: Path) -> bool:
     """Asking counts as use."""
-    checkpoint = preset.with_suffix(".safetensors")
     try:
-        status = checkpoint.stat()
+        status = preset.with_suffix(".safetensors").stat()
         _check(read_preset(preset).checkpoint, status.st_size, status.st_mtime_ns)
     except (LandscapeError, OSError):
         return False
     with suppress(OSError):
-        os.utime(checkpoint, ns=(time.time_ns(), status.st_mtime_ns))
+        preset.with_suffix(USED).touch()
     return True
 
 
@@ -87,6 +86,7 @@ def _write(folder: Path, key: str, checkpoint: bytes) -> Path:
         draft.write_bytes(checkpoint)
     with replacing(preset := folder / f"{key}.toml") as draft:
         draft.write_text(preset_text(f"{key}.safetensors", "", {}), encoding="utf-8")
+    preset.with_suffix(USED).touch()
     return preset
 
 
@@ -98,10 +98,14 @@ def _prune() -> None:
                 path.unlink()
         with suppress(OSError):
             old.rmdir()
-    entries = [(path.stat(), path) for path in _folder().glob("*.safetensors")]
     total = 0
-    for status, path in sorted(entries, key=lambda entry: -entry[0].st_atime):
-        total += status.st_size
-        if total > MOST_BYTES and time.time() - status.st_atime > IN_USE_SECONDS:
-            path.with_suffix(".toml").unlink(missing_ok=True)
-            path.unlink()
+    for path in sorted(_folder().glob("*.safetensors"), key=_last_used, reverse=True):
+        total += path.stat().st_size
+        if total > MOST_BYTES and time.time() - _last_used(path) > IN_USE_SECONDS:
+            for suffix in (".toml", USED, path.suffix):
+                path.with_suffix(suffix).unlink(missing_ok=True)
+
+
+def _last_used(checkpoint: Path) -> float:
+    used = checkpoint.with_suffix(USED)
+    return (used if used.exists() else checkpoint).stat().st_mtime

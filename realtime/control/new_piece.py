@@ -1,6 +1,7 @@
 """Training a piece into files of the user's own."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,7 +20,13 @@ from ..network.sheet import contact_sheet
 from ..network.training import Recipe, train
 from ..progress import Progress, unwatched
 from ..saving import Outputs
-from .presets import Preset, is_preset, preset_text, read_preset
+from ..settings import Settings
+from ..view import Pair
+from .presets import FORMAT, is_preset, preset_text
+from .tomlfile import MOST_BYTES, TomlFile
+
+NEARBY = ("*", "*/*", "../*", "../*/*")  # where other presets are looked for
+NAMING = re.compile(r"""^\W*checkpoint\W*=\s*["']([^"'\0]+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,15 +53,19 @@ def train_piece(
 ) -> Trained:
     """Write `preset`, with a checkpoint and a contact sheet beside it."""
     picture, preset, recipe = Path(picture), Path(preset), recipe or Recipe()
+    if not isinstance(recipe, Recipe):
+        raise LandscapeError(f"The recipe cannot be {recipe!r}. Give one like Recipe(steps=900).")
     song = Path(song or song_with_cover(picture) or DEMO_TRACK)
     if not is_preset(preset):
         raise LandscapeError(f"{preset} is not a preset's name. End it in .toml.")
     if printable(preset.name) != preset.name:
         raise LandscapeError(f"{preset} has a name that TOML cannot hold. Choose a plainer one.")
-    old = read_preset(preset) if force and preset.is_file() and preset.stat().st_size else None
-    checkpoint_path, sheet_path = _checkpoint_for(preset, old), files_of(preset)[2]
+    old = _old_preset(preset) if force else None
+    _, checkpoint_path, sheet_path = files_of(preset)
+    if force:
+        checkpoint_path = _checkpoint_for(preset)
     if old and recipe.focus is None:
-        recipe = replace(recipe, focus=old.settings.focus)
+        recipe = replace(recipe, focus=_focus_in(old))
     with Outputs([picture, song], force=force) as outputs:
         draft = outputs.claim(preset, lambda: (checkpoint_path, sheet_path))
         text = _edited(old, checkpoint_path.name, recipe) if old else None
@@ -75,31 +86,55 @@ def files_of(preset: Path) -> tuple[Path, Path, Path]:
     return preset, preset.with_suffix(".safetensors"), preset.with_suffix(".sheet.png")
 
 
-def _checkpoint_for(preset: Path, old: Preset | None) -> Path:
-    """The preset's own name, or a numbered one while other presets beside it paint with that."""
-    usual, shared = files_of(preset)[1], []
-    for other in filter(is_preset, preset.parent.glob("*")):
-        with suppress(LandscapeError, OSError):
-            if not _is_same(other, preset):
-                shared.append(read_preset(other).checkpoint)
+def _old_preset(preset: Path) -> TomlFile | None:
+    try:
+        return (
+            TomlFile(preset, "preset", FORMAT)
+            if preset.is_file() and preset.stat().st_size
+            else None
+        )
+    except LandscapeError as error:
+        raise LandscapeError(f"{error} Or delete it, for a fresh preset.") from None
+
+
+def _focus_in(old: TomlFile) -> Pair:
+    with old.blaming("focus"):
+        return Settings().changed({k: v for k, v in old.values.items() if k == "focus"}).focus
+
+
+def _checkpoint_for(preset: Path) -> Path:
+    """The preset's own name, or a numbered one while other presets paint with that."""
+    usual, own = files_of(preset)[1], _named_by(preset)
+    nearby = (
+        path for pattern in NEARBY for path in preset.parent.glob(f"{pattern}.[tT][oO][mM][lL]")
+    )
+    shared = [_named_by(other) for other in nearby if not _is_same(other, preset)]
     return next(
         path
         for path in numbered(usual)
         if not os.path.lexists(path)
-        or (
-            (path == usual or (old is not None and _is_same(path, old.checkpoint)))
-            and not any(_is_same(path, used) for used in shared)
-        )
+        or ((path == usual or _is_same(path, own)) and not any(_is_same(path, s) for s in shared))
     )
 
 
-def _is_same(one: Path, other: Path) -> bool:
-    return one.exists() and other.exists() and one.samefile(other)
+def _named_by(preset: Path) -> Path | None:
+    """Its checkpoint, though the rest of it be broken: it may be in the middle of an edit."""
+    with suppress(OSError):
+        is_small = preset.is_file() and preset.stat().st_size <= MOST_BYTES
+        if is_small and (line := NAMING.search(preset.read_text("utf-8-sig", "replace"))):
+            return preset.parent / os.path.expanduser(line[1].replace("\\", "/"))  # noqa: PTH111
+    return None
 
 
-def _edited(old: Preset, checkpoint: str, recipe: Recipe) -> str:
-    document = tomlkit.parse(old.file.text)
+def _is_same(one: Path, other: Path | None) -> bool:
+    with suppress(OSError):
+        return other is not None and one.samefile(other)
+    return False
+
+
+def _edited(old: TomlFile, checkpoint: str, recipe: Recipe) -> str:
+    document = tomlkit.parse(old.text)
     document["checkpoint"] = checkpoint
-    if recipe.focus and recipe.focus != old.settings.focus:
+    if recipe.focus and recipe.focus != _focus_in(old):
         document["focus"] = list(recipe.focus)
     return document.as_string()

@@ -29,6 +29,8 @@ def load_piece(
     if not is_preset(path):
         key = cache.key_of(path, colour := colour_of(background))
         preset_path = cache.find(key) or cache.store(key, learn(path, colour, progress))
+    elif background:
+        raise LandscapeError(f"--background is for a picture, and {piece} is trained already.")
     preset = read_preset(preset_path)
     return Piece(path.stem, checkpoint_of(preset), preset.settings, (path, preset.checkpoint))
 

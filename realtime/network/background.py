@@ -37,7 +37,7 @@ def _contrasting(image: Image.Image, alpha: Image.Image) -> Colour:
     small.thumbnail((JUDGED_SIDE, JUDGED_SIDE), Image.Resampling.BOX)
     pixels = np.asarray(small).astype(int)
     least_near = np.asarray(small.getchannel("A").filter(ImageFilter.MinFilter(3)))
-    weights = pixels[..., 3] * (least_near < 128)
+    weights = pixels[..., 3] * (least_near < (pixels[..., 3].min() + pixels[..., 3].max()) / 2)
     lost = [
         weights[np.abs(pixels[..., :3] - colour).max(axis=2) < LEAST_CONTRAST].sum()
         for colour in CHOICES

@@ -63,10 +63,11 @@ class FlashCounter(Stateful):
     def count(self, light: Floats) -> None:
         if (changes := self._changes(light)).any():
             self.ages[1:, changes] = self.ages[:-1, changes]
-            self.ages[0, changes] = 0
             self.is_rising ^= changes
-        further = (light[:2] > self.extreme) == self.is_rising
+        further = np.where(self.is_rising, light[:2] > self.extreme, light[:2] < self.extreme)
         self.extreme = np.where(further, light[:2], self.extreme)
+        # A change that goes on, as when a dimmed light is blacked out, is as new as its last step.
+        self.ages[0] = np.where(further, 0, self.ages[0])
         self.red_ages[light[2] > 0] = 0
 
     def _changes(self, light: Floats) -> NDArray[np.bool]:

@@ -14,7 +14,7 @@ from typing import BinaryIO
 from ..errors import LandscapeError
 from ..files import free_name
 from ..output.video import check_video_name
-from ..saving import Claim, sync
+from ..saving import Claim, rename_all, sync
 from .format import HEADER, SUFFIX, own_files, take_of, videos_of
 
 
@@ -70,12 +70,15 @@ class Destination:
         if newcomer := self._claim.newcomer():
             raise LandscapeError(f"{newcomer} was written by something else meanwhile")
         old, new = take_of(self.target), self.take
-        self.path = self.path.replace(self.target)
-        if old.exists():
-            for path in set(old.iterdir()) - set(own_files(old)):
-                path.rename(new / path.name)
-            old.rename(self._claim.draft)  # which goes with the claim
-        new.rename(old)
+        theirs = set(old.glob("*")) - set(own_files(old))
+        rename_all(carried := [(path, new / path.name) for path in theirs])
+        try:
+            going = filter(os.path.lexists, (old, self.target))
+            self._claim.replace(going, [(new, old), (self.path, self.target)])
+        except OSError:
+            rename_all((now, before) for before, now in carried)
+            raise
+        self.path = self.target
 
     def close(self) -> None:
         """Whatever holds nothing is removed."""

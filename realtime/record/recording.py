@@ -220,7 +220,11 @@ class Recording:
             try:
                 place.commit()
             except (LandscapeError, OSError) as error:
-                raise LandscapeError(f"{_cause_of(error)}. It is whole, as {place.path}") from None
+                self._log.fail(
+                    f"{place.target} is not replaced ({_cause_of(error)}). "
+                    f"The recording is whole, as {place.path}."
+                )
+                return
             self._log.say(
                 f"Recorded {self.seconds:.1f} s to {place.path}, with its take beside it "
                 f"({self._slots.last + 1 - self._pictures} frames repeated)."

@@ -38,6 +38,7 @@ class Follower:
 
     def close(self) -> None:
         self._opener.shutdown(cancel_futures=True)
+        self._programme.close()
 
     def _open(self, number: int, step: int) -> None:
         if number == self._cursor and (turn := self._programme.turn_from(number, step)):

@@ -1,8 +1,8 @@
 """A show's entries in their order, turn after turn, as one endless stream of sound."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
@@ -21,6 +21,7 @@ from ..control.trainer import Trainer
 from ..errors import LandscapeError, describe
 from ..files import check_readable
 from ..log import Log
+from ..network.background import Colour
 from ..network.picture import open_picture
 from ..piece import Piece
 from ..progress import Progress
@@ -73,7 +74,15 @@ class Programme:
     ) -> None:
         self.show, self._log, self.band, self.own = show, log, band, own
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
-        self._learning, self._unlearnable = threading.Lock(), set[str]()
+        self._presets: dict[tuple[Path, Colour | None], Path] = {}  # as each picture last was
+        self._trainer, self._learner = Trainer(log), ThreadPoolExecutor(1)
+        self._asked: set[str] = set()  # the keys of those that are being learned, or could not be
+        self._is_closed = False
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._trainer.close()
+        self._learner.shutdown(cancel_futures=True)
 
     def missing(self) -> Iterator[str]:
         """A line for each name that leads to no file."""
@@ -147,26 +156,29 @@ class Programme:
         return turn
 
     def _preset_of(self, entry: Entry, learning: Progress | None) -> Path:
-        """While a show runs, it does not wait for a picture that has changed or left the cache."""
+        """While a show runs, a picture that has changed plays as it was until it is learned."""
         if is_preset(path := find_piece(entry.piece)):
             return path
         if preset := cache.find(key := cache.key_of(path, entry.background)):
+            self._presets[path, entry.background] = preset
+        elif learning:
+            preset = cache.store(key, learn(path, entry.background, learning))
+            self._presets[path, entry.background] = preset
+        elif key not in self._asked:
+            open_picture(path)  # so that a damaged one is told of as such
+            self._asked.add(key)
+            self._learner.submit(self._learn, entry, key)
+        if (preset := self._presets.get((path, entry.background))) and cache.is_whole(preset):
             return preset
-        if learning:
-            return cache.store(key, learn(path, entry.background, learning))
-        open_picture(path)  # so that a damaged one is told of as such
-        if key not in self._unlearnable and self._learning.acquire(blocking=False):
-            threading.Thread(target=self._learn, args=[entry, key], daemon=True).start()
         raise LandscapeError(f"{path} is not learned yet.")
 
     def _learn(self, entry: Entry, key: str) -> None:
         try:
-            Trainer(self._log).preset_for(entry.piece, entry.background)
-        except (LandscapeError, OSError) as error:
-            self._unlearnable.add(key)
-            self._log.warn(describe(error))
-        finally:
-            self._learning.release()
+            self._trainer.preset_for(entry.piece, entry.background)
+            self._asked.discard(key)
+        except Exception as error:  # or it would be lost on this thread
+            if not self._is_closed:
+                self._log.warn(describe(error))
 
     def _sound_of(self, turn: Turn, start_seconds: float) -> Iterator[Sound]:
         entry, song = turn.entry, turn.song

@@ -11,10 +11,9 @@ from inner_landscapes import load_piece
 from inner_landscapes.cli.main import main
 from inner_landscapes.control.presets import bundled
 from stage import eventually, running
-from support import COMMAND, command, hiss, landscape, write_sound
+from support import COMMAND, LINUX, command, hiss, landscape, write_sound
 from videos import frames_of
 
-LINUX = pytest.mark.skipif(sys.platform != "linux", reason="hides Linux's screen or drivers")
 NO_SCREEN = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 
 
@@ -92,6 +91,7 @@ def run(tmp_path, monkeypatch, capfd):
         ("compose picture.png -o a.mid --soundfont song.wav", "not for a MIDI file"),
         ("compose picture.png picture.png -o a.wav --size 64x64", "for a morph's pictures"),
         ("show gone.toml --duration soon", "--duration cannot be 'soon'"),
+        ("render joy --background red -o a.mp4", "is trained already"),
         ("paint", "No such command"),
         ("train picture.png", "--out"),
         ("train gone.png -o a.toml", "no picture at gone.png"),

@@ -1,7 +1,6 @@
 """`play --record` in a real window, and what can befall it."""
 
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -121,7 +120,7 @@ def test_a_full_disk_ends_the_recording_and_not_the_picture(stage):
     with stage.playing("play", "-i", "demo", "--record", "a.mp4", *SMALL) as play:
         recorded(2.5)
         limit = Path("a.mp4").stat().st_size + 1000
-        encoder_of(play).rlimit(resource.RLIMIT_FSIZE, (limit, limit))
+        encoder_of(play).rlimit(psutil.RLIMIT_FSIZE, (limit, limit))
         play.said("The recording has stopped: File too large. a.mp4 plays up to there.")
         assert is_moving(stage)
         stage.press("q")

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 import zlib
 from contextlib import ExitStack, closing, suppress
@@ -21,9 +20,9 @@ from inner_landscapes.engine import Engine
 from inner_landscapes.paint.context import HeadlessContext
 from inner_landscapes.saving import Claim
 from recording import begun
-from support import COMMAND, ROOT, chords, drums, landscape, write_sound
+from support import COMMAND, LINUX, ROOT, chords, drums, landscape, write_sound
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="mounts and stops as Linux does")
+pytestmark = LINUX
 
 PAINT = "--size 160x160 -i song.wav"
 # The command, what it writes in the folder `out`, and one of its inputs.

@@ -45,12 +45,11 @@ def test_the_least_used_go_past_the_bound_with_what_older_releases_left(monkeypa
     (old := cache._folder().with_name("0.3.0")).mkdir(parents=True)
     (old / f"{'a' * 32}.sheet.png").touch()
     for days, key in enumerate("abc", 2):
-        checkpoint = cache.store(key, JOY).with_suffix(".safetensors")
-        os.utime(checkpoint, (time.time() - days * 86_400,) * 2)
+        os.utime(cache.store(key, JOY).with_suffix(cache.USED), (time.time() - days * 86_400,) * 2)
     cache.find("c")
     cache.store("d", JOY)
     assert [key for key in "abcd" if cache.find(key)] == ["a", "c", "d"]
-    assert (len(list(cache._folder().iterdir())), old.exists()) == (6, False)
+    assert (len(list(cache._folder().iterdir())), old.exists()) == (9, False)
 
 
 def test_a_picture_is_painted_though_the_cache_cannot_be_written(picture):
@@ -84,6 +83,9 @@ def test_a_running_show_learns_a_picture_again_if_the_cache_is_emptied(
     shutil.rmtree(cache._folder())
     assert eventually(lambda: programme.turn_from(0)).loaded.piece.name == "a"
     assert not programme.faults
+    Image.new("RGB", (8, 8)).save(picture)
+    assert programme.turn_from(0)  # as it was, while the edit is learned
+    programme.close()
 
 
 def test_so_does_a_set_list(learned_at_once, picture, log):

@@ -2,7 +2,6 @@ import socket
 from contextlib import closing
 
 import numpy as np
-import psutil
 import pytest
 from pythonosc.osc_bundle_builder import IMMEDIATELY, OscBundleBuilder
 from pythonosc.osc_message_builder import build_msg
@@ -36,8 +35,7 @@ def bundle(*contents):
 
 
 def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc, log):
-    sockets = psutil.Process().net_connections("udp")
-    assert [s.laddr.ip for s in sockets if s.laddr.port == osc.port] == ["127.0.0.1"]
+    assert osc._socket.getsockname() == ("127.0.0.1", osc.port)
     with pytest.raises(LandscapeError, match="cannot listen at"):
         Osc(str(osc.port), log)
 

@@ -110,6 +110,12 @@ def test_saturated_red_counts_though_the_luminance_is_steady():
     assert flashes_a_second(shown) <= 3 < flashes_a_second(frames)
 
 
+def test_a_blackout_counts_though_the_light_was_dimmed_long_before():
+    white, finish = np.full((48, 48, 4), 255, np.uint8), Finish()
+    levels = [1] * 60 + [0.85] * 60 + [0, 0, 0.85, 0.85] * 8
+    assert flashes_a_second([finish(white, Light(b), 1 / 30) for b in levels][100:]) <= 3
+
+
 def test_going_dark_is_immediate_and_the_light_comes_back_when_the_flashing_stops():
     white, finish = np.full((48, 48, 4), 255, np.uint8), Finish()
     for frame in range(90):
@@ -196,6 +202,6 @@ print(len(switches))
 def test_the_window_is_limited_as_it_is_flipped_and_does_not_strobe_to_fullscreen(stage):
     line = [sys.executable, "-c", WINDOW]
     shown = subprocess.check_output(line, env=stage.env, cwd=ROOT / "tests", text=True)
-    *flashes, switches = map(int, shown.split())
+    *flashes, switches = map(float, shown.split())
     assert (min(flashes[:2]) > 6, 2 <= min(flashes[2:]) <= max(flashes[2:]) <= 3) == (True, True)
     assert switches == 6

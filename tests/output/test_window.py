@@ -11,6 +11,7 @@ from Xlib.display import Display
 
 from inner_landscapes.output.monitors import Monitor, Projector
 from stage import eventually, open_hall
+from support import LINUX
 
 DUMMY_DRIVER = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so")
 
@@ -137,6 +138,7 @@ subprocess.run("xrandr")
 """
 
 
+@LINUX
 @pytest.mark.skipif(not DUMMY_DRIVER.exists(), reason="needs Xorg's dummy driver")
 @pytest.mark.parametrize("screen", ["plain", "scaled"])
 def test_fullscreen_keeps_the_monitors_mode_and_waits_for_its_refresh(tmp_path, screen):

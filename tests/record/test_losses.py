@@ -1,6 +1,5 @@
 """A recording through a power cut, a second take of its name, and a drive's limits."""
 
-import resource
 import shutil
 import subprocess
 import sys
@@ -23,6 +22,7 @@ from inner_landscapes.record.reader import Take
 from inner_landscapes.record.recorder import Recorder
 from recording import begun, keep_up
 from stage import eventually
+from support import LINUX
 from videos import frames_of
 
 RUN = Run((64, 64))
@@ -62,6 +62,23 @@ def test_the_old_recording_stays_until_the_new_is_whole_and_a_users_files_for_go
     assert (len(list(frames_of(video))), Take(video).slots, len(log.failures)) == (60, 60, 1)
     assert files_under(tmp_path).keys() == old.keys()
     assert (tmp_path / "gig.take/set list.txt").read_text() == "mine"
+
+
+def test_a_take_that_cannot_be_replaced_keeps_its_video_too(record, log, tmp_path, monkeypatch):
+    """As Windows refuses to move a folder in which a file is open."""
+
+    def rename(path, target):
+        if path.name == "gig.take":
+            raise PermissionError(13, "Access is denied")
+        return real(path, target)
+
+    record(video := tmp_path / "gig.mp4", 0.2)
+    (tmp_path / "gig.take/set list.txt").write_text("mine")
+    old, real = files_under(tmp_path), Path.rename
+    monkeypatch.setattr(Path, "rename", rename)
+    record(video, 1)
+    assert old.items() <= files_under(tmp_path).items()
+    assert (Take(tmp_path / "gig-new.mp4").slots, "is whole, as" in log.failures[0]) == (30, True)
 
 
 def test_a_second_recording_to_one_name_is_refused_at_once(record, tmp_path):
@@ -150,6 +167,7 @@ def test_a_power_cut_costs_at_most_three_seconds(record, tmp_path):
         assert Take(disk / "a.mp4").slots == 300
 
 
+@LINUX
 def test_at_a_drives_limit_on_a_files_size_it_goes_on_in_another(
     engine, joy, log, demo, tmp_path, monkeypatch
 ):
@@ -167,7 +185,7 @@ def test_at_a_drives_limit_on_a_files_size_it_goes_on_in_another(
     recorder = Recorder(Destination(tmp_path / "a.mp4"), RUN, lambda: RATE, "", log)
     paint_until(lambda: (recorder.seconds or 0) > 3)
     encoder = psutil.Process(recorder._recording._child.process.pid)
-    encoder.rlimit(resource.RLIMIT_FSIZE, ((tmp_path / "a.mp4").stat().st_size + 20_000,) * 2)
+    encoder.rlimit(psutil.RLIMIT_FSIZE, ((tmp_path / "a.mp4").stat().st_size + 20_000,) * 2)
     paint_until(lambda: log.failures and (recorder.seconds or 0) > 0.5)
     recorder.close()
     assert log.failures[0].endswith("plays up to there, and it goes on in a new file.")

@@ -1,7 +1,6 @@
 """Recording and replaying with no window, so that every painted frame is known."""
 
 import json
-import resource
 import shutil
 from dataclasses import replace
 from fractions import Fraction
@@ -25,7 +24,7 @@ from inner_landscapes.record.codecs import live_codec
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
 from recording import begun, keep_up
-from support import Heard, difference
+from support import COLON, LINUX, Heard, difference
 from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
 
 RUN = Run((240, 180), seed=3)
@@ -34,7 +33,7 @@ RUN = Run((240, 180), seed=3)
 @pytest.fixture(scope="module")
 def performance(tmp_path_factory, joy, demo):
     """A video, with every kind of event and two stalls, and its frames by their slots."""
-    video, log, shown = tmp_path_factory.mktemp("Heß 100%") / "a: b.mp4", Heard(), {}
+    video, log, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", Heard(), {}
     cue = Cue(joy, "# joy")
     calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
     events = {
@@ -245,13 +244,14 @@ def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy
     assert set(offsets) <= {-1, 0, 1}
 
 
+@LINUX
 def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, tmp_path):
     engine, video = Engine(gl, joy.checkpoint, RUN), tmp_path / "a.mp4"
     for room in (None, -200):  # the second time, all but the end of the index fits
         size = room and video.stat().st_size + room
         recording = begun(video, engine, RUN, 48_000, log)
         if size:
-            psutil.Process(recording._child.process.pid).rlimit(resource.RLIMIT_FSIZE, (size, size))
+            psutil.Process(recording._child.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
         recording.add(engine, Cue(joy, ""), Sound.silence(3, 48_000), 1)
         recording.end()
         recording.wait()

@@ -15,7 +15,7 @@ from inner_landscapes.show import conductor as conductor_module
 from inner_landscapes.show.conductor import Conductor, Place
 from inner_landscapes.show.programme import Programme
 from stage import eventually
-from support import write_sound
+from support import LINUX, write_sound
 
 RATE = 48_000
 
@@ -123,7 +123,11 @@ def test_a_song_that_is_emptied_as_it_loops_is_waited_for(programme_of, ramp, lo
     ("entry", "cause"),
     [
         ('piece = "jyo"; sound = "demo"', "line 3: .*Did you mean 'joy'"),
-        ('piece = "joy"; sound = "Ramp.WAV"', "no sound at .*Did you mean 'ramp.wav'"),
+        pytest.param(
+            'piece = "joy"; sound = "Ramp.WAV"',
+            "no sound at .*Did you mean 'ramp.wav'",
+            marks=LINUX,
+        ),
     ],
 )
 def test_a_name_that_leads_nowhere_gets_a_suggestion(programme_of, ramp, entry, cause):

@@ -6,6 +6,7 @@ import pytest
 
 from inner_landscapes import LandscapeError
 from inner_landscapes.control.presets import bundled
+from support import LINUX
 
 JOY = '[[pieces]]\npiece = "joy"\nsound = "demo"\n'
 
@@ -57,7 +58,7 @@ def test_a_show_saved_on_windows_is_the_same_show(show_of):
         (JOY + "energy = 9", "line 4: energy cannot be 9"),
         (JOY.replace("demo", r"songs\new.mp3"), "line 3: .*backslash"),
         (JOY.replace("demo", r"C:\Users\a.mp3"), "line 3.*backslash"),
-        (JOY.replace("demo", "C:/Music/a.mp3"), "Windows drive"),
+        pytest.param(JOY.replace("demo", "C:/Music/a.mp3"), "Windows drive", marks=LINUX),
         (JOY + '[[pieces]]\npiece = "calm"', "line 5: .*microphone needs a duration"),
         (JOY + "[[pieces]]\nduration = 5", "line 4 names no piece"),
         ('pieces = ["joy"]', "lists no pieces"),
