@@ -22,7 +22,7 @@ from inner_landscapes.output.finish import Finish, Light
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.context import HeadlessContext
 
-PICTURES, SONGS_EACH, SECONDS = 10, 4, 20
+PICTURES, SONGS_EACH, SECONDS = 10, 2, 20
 SHAPES = (480, 270), (270, 480)
 
 
@@ -46,11 +46,14 @@ def print_cost(size: tuple[int, int]) -> None:
         engine = Engine(window.gl, piece.checkpoint, Run(size))
         for _ in range(300):
             engine.step(tape.read_to(tape.position + HOP), piece.settings)
+            window.gl.finish()
+            window.gl.screen.use()
+            began = time.perf_counter()
+            window._brightness(engine.canvas, Light(), "none")
+            in_window = time.perf_counter() - began
             pixels, began = engine.canvas.read(), time.perf_counter()
-            window._brightness(engine.canvas, Light(1, flash_limit=True), "none")
-            between = time.perf_counter()
             finish(pixels, Light(), 1 / 30)
-            times.append([between - began, time.perf_counter() - between])
+            times.append([in_window, time.perf_counter() - began])
             time.sleep(1 / 30)  # the window's limit goes by the wall clock
     (window_ms, file_ms), (window_most, file_most) = np.percentile(times, (50, 99), axis=0) * 1000
     print(

@@ -11,7 +11,8 @@ import numpy as np
 from ..arrays import Pixels
 from ..settings import Settings
 from ..state import Stateful
-from .flashes import PROBES, FlashCounter, light_of
+from .flashes import FlashCounter, light_of
+from .metering import Meter, meter_of
 
 SEARCH_STEPS = 7  # of bisection, for a brightness to within two levels
 RECOVERY_SECONDS = 0.4  # from black, once the limit lets go
@@ -43,29 +44,22 @@ class Finish(Stateful):
 
     def __call__(self, pixels: Pixels, light: Light, seconds: float) -> Finished:
         """An RGBA frame as it goes out, `seconds` after the last."""
-        height, width, _ = pixels.shape
-        rows, columns = ((np.arange(PROBES) * 2 + 1) * n // (2 * PROBES) for n in (height, width))
-        whole = np.ascontiguousarray(pixels).view(np.uint32)
-        probes = whole.take(rows[:, None] * width + columns).view(np.uint8)
-        brightness = self.brightness(probes.reshape(PROBES, PROBES, 4), light, seconds)
-        return Finished(_dimmed(pixels, brightness))
+        return Finished(_dimmed(pixels, self.brightness(meter_of(pixels), light, seconds)))
 
-    def brightness(self, probes: Pixels, light: Light, seconds: float) -> float:
-        """What to multiply a frame by, given an even grid of its pixels."""
-        self.counter.wait(seconds)
+    def brightness(self, meter: Meter, light: Light, seconds: float) -> float:
+        """What to multiply a frame by."""
+        self.counter.now += seconds
         self.ceiling = min(self.ceiling + seconds / RECOVERY_SECONDS, 1) if light.flash_limit else 1
         chosen = min(light.brightness, self.ceiling)
-        lit = light_of(_dimmed(probes, chosen))
+        lit = light_of(meter(chosen))
         if light.flash_limit and not self.counter.allows(lit):
             chosen, too_bright = 0.0, chosen  # black is always allowed
             for _ in range(SEARCH_STEPS):
-                if self.counter.allows(
-                    light_of(_dimmed(probes, tried := (chosen + too_bright) / 2))
-                ):
+                if self.counter.allows(light_of(meter(tried := (chosen + too_bright) / 2))):
                     chosen = tried
                 else:
                     too_bright = tried
-            self.ceiling, lit = chosen, light_of(_dimmed(probes, chosen))
+            self.ceiling, lit = chosen, light_of(meter(chosen))
         self.counter.count(lit)
         return chosen
 

@@ -5,72 +5,66 @@ where the colour is a saturated red.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats, Pixels
+from ..arrays import Floats
 from ..state import Stateful
+from .metering import CELLS
 
-PROBES = 144  # a side
-AREA, STRIDE = PROBES // 6, PROBES // 24  # in probes: areas overlap, so none falls between two
-AREAS = (PROBES - AREA) // STRIDE + 1  # a side
+AREA = CELLS // 6  # an area starts at every cell, so none falls between two
+AREAS = CELLS - AREA + 1  # a side
 
 # The margins are for light that falls between probes or across areas, and for uneven frames.
-THRESHOLDS = 0.8 * np.array([0.1, 20 / 320], np.float32)[:, None, None]
+STANDARD = np.array([0.1, 20 / 320], np.float32)[:, None, None]
+COUNTED, HELD = 0.9 * STANDARD, 0.75 * STANDARD  # a change; and the most that a barred rise may be
 SATURATED = 0.75  # red's share of the light, where the standard has 0.8
 MEMORY_SECONDS = 1.05
 MOST_CHANGES = 6
 BRIGHTEST = 0.9  # the standard counts no change whose darker end is over 0.8
 
-_LEVELS = np.arange(256, dtype=np.float32) / 255
-_LINEAR = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
-_STARTS = np.arange(AREAS)[:, None] * STRIDE
-_MEANS = ((np.arange(0, PROBES, STRIDE) - _STARTS) // AREA == 0) / np.float32(AREA)
-_MIXES = np.array([[0.2126, 0.7152, 0.0722, 0], [1, -1, -1, 0], [1, 0, 0, 0]], np.float32)
-_MIXES[2, :3] -= SATURATED
+_MEANS = ((np.arange(CELLS) - np.arange(AREAS)[:, None]) // AREA == 0) / np.float32(AREA)
+_MIXES = np.array([[0.2126, 0.7152, 0.0722], [1, -1, -1], [1, 0, 0]], np.float32)
+_MIXES[2] -= SATURATED
+_ACROSS = np.einsum("ax,sc->xcsa", _MEANS, _MIXES).reshape(3 * CELLS, 3 * AREAS)  # both at once
+_MOST = np.array([BRIGHTEST, 1, 1], np.float32)[:, None, None]
 
 
-def light_of(probes: Pixels) -> Floats:
+def light_of(cells: Floats) -> Floats:
     """[3, AREAS, AREAS]: luminance, redness, and a number that is positive for saturated red."""
-    rows = _LINEAR.take(probes).reshape(-1, STRIDE, PROBES, 4).sum(axis=1)
-    cells = np.moveaxis(rows @ _MIXES.T, 2, 0).reshape(3, len(rows), -1, STRIDE).sum(axis=3)
-    light: Floats = np.clip(_MEANS @ cells @ _MEANS.T, 0, None)
-    light[0] = np.minimum(light[0], BRIGHTEST)
-    return light
+    light = (_MEANS @ cells.reshape(CELLS, -1) @ _ACROSS).reshape(AREAS, 3, AREAS).swapaxes(0, 1)
+    bounded: Floats = np.minimum(np.maximum(light, 0), _MOST, order="C")
+    return bounded
 
 
 class FlashCounter(Stateful):
     """Follows luminance and redness in each area. It starts from black."""
 
-    remembers = ("is_rising", "extreme", "ages", "red_ages")
+    remembers = ("now", "way", "extreme", "changed_at", "red_at", "busy_until")
 
     def __init__(self) -> None:
-        self.is_rising = np.zeros((2, AREAS, AREAS), bool)
+        self.now = 0.0  # in seconds
+        self.way = np.full((2, AREAS, AREAS), -1, np.float32)  # 1 if it last rose
         self.extreme: Floats = np.zeros((2, AREAS, AREAS), np.float32)  # since the last change
-        # Seconds since each of the last changes, the newest first, and since saturated red.
-        self.ages = np.full((MOST_CHANGES - 1, 2, AREAS, AREAS), np.inf)
-        self.red_ages = np.full((AREAS, AREAS), np.inf)
-
-    def wait(self, seconds: float) -> None:
-        self.ages += seconds
-        self.red_ages += seconds
+        self.changed_at = np.full((MOST_CHANGES - 1, 2, AREAS, AREAS), -np.inf)  # newest first
+        self.red_at = np.full((AREAS, AREAS), -np.inf)  # when each was last a saturated red
+        self.busy_until = 0.0  # no rise is barred after this
 
     def allows(self, light: Floats) -> bool:
         """A rise must leave room for the fall that may follow it at any moment."""
-        too_many = self._changes(light) & ~self.is_rising & (self.ages[-1] < MEMORY_SECONDS)
-        too_many[1] &= (light[2] > 0) | (self.red_ages < MEMORY_SECONDS)
-        return not too_many.any()
+        if self.now >= self.busy_until:
+            return True
+        lately = self.now - MEMORY_SECONDS
+        is_barred = (self.changed_at[-1] > lately) & (self.way < 0)
+        is_barred[1] &= (light[2] > 0) | (self.red_at > lately)
+        return not (is_barred & (light[:2] - self.extreme >= HELD)).any()
 
     def count(self, light: Floats) -> None:
-        if (changes := self._changes(light)).any():
-            self.ages[1:, changes] = self.ages[:-1, changes]
-            self.is_rising ^= changes
-        further = np.where(self.is_rising, light[:2] > self.extreme, light[:2] < self.extreme)
-        self.extreme = np.where(further, light[:2], self.extreme)
+        onwards = (light[:2] - self.extreme) * self.way
+        if np.count_nonzero(turns := onwards <= -COUNTED):
+            np.copyto(self.changed_at[1:], self.changed_at[:-1], where=turns)
+            np.negative(self.way, out=self.way, where=turns)
+            self.busy_until = float(self.changed_at[-1].max()) + MEMORY_SECONDS
         # A change that goes on, as when a dimmed light is blacked out, is as new as its last step.
-        self.ages[0] = np.where(further, 0, self.ages[0])
-        self.red_ages[light[2] > 0] = 0
-
-    def _changes(self, light: Floats) -> NDArray[np.bool]:
-        back = np.where(self.is_rising, self.extreme - light[:2], light[:2] - self.extreme)
-        changes: NDArray[np.bool] = back >= THRESHOLDS
-        return changes
+        moves = turns | (onwards > 0)
+        np.copyto(self.extreme, light[:2], where=moves)
+        np.copyto(self.changed_at[0], self.now, where=moves)
+        np.copyto(self.red_at, self.now, where=light[2] > 0)

@@ -7,7 +7,6 @@ from typing import Any
 
 import glfw
 import moderngl
-import numpy as np
 
 from ..errors import LandscapeError
 from ..log import Log
@@ -15,8 +14,8 @@ from ..paint.canvas import Canvas, Field
 from ..paint.context import NO_GL_REMEDY, Cover
 from ..paint.scene import Unit
 from .finish import Finish, Light
-from .flashes import PROBES
 from .fullscreen import fill_monitor, is_filling, leave_monitor
+from .metering import CanvasMeter
 from .monitors import Monitor, Projector, monitors
 
 TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
@@ -93,8 +92,7 @@ class Window:
         self.gl = moderngl.get_context()
         self._show = Cover(self.gl, "show.frag")
         self._finish, self._shown_at = Finish(), time.perf_counter()
-        self._probe = Cover(self.gl, "probe.frag")
-        self._probe_target = self.gl.framebuffer(self.gl.renderbuffer((PROBES, PROBES)))
+        self._meter = CanvasMeter(self.gl)
 
     @property
     def is_open(self) -> bool:
@@ -125,17 +123,18 @@ class Window:
         size = glfw.get_framebuffer_size(self._handle)
         self.swap_seconds = 0.0
         if min(size) > 0:
-            brightness = self._brightness(canvas, light, flip)
             screen = self.gl.screen
             field = Field.fitted(size, canvas.size[0] / canvas.size[1])
             screen.scissor = (0, 0, size[0], size[1])
             screen.viewport = field.viewport
             screen.use()
+            brightness = self._brightness(canvas, light, flip)
             if (field.width, field.height) != size:
                 screen.clear(0, 0, 0, 1)
             # Smoothing takes twice as long, and a whole multiple of the canvas needs none.
             is_whole = field.width % canvas.size[0] == field.height % canvas.size[1] == 0
             canvas.texture.filter = (moderngl.NEAREST if is_whole else moderngl.LINEAR,) * 2
+            canvas.texture.use(Unit.CANVAS)
             self._show.draw(canvas=Unit.CANVAS, brightness=brightness, view=FLIPS[flip])
             self.gl.finish()  # so that drawing is not taken for waiting
             drawn_at = time.perf_counter()
@@ -157,13 +156,13 @@ class Window:
 
     def _brightness(self, canvas: Canvas, light: Light, flip: str) -> float:
         """By the last stage, which is shown the canvas as it is flipped."""
-        canvas.texture.use(Unit.CANVAS)
-        self._probe_target.use()
-        self._probe.draw(canvas=Unit.CANVAS, view=FLIPS[flip])
-        probes = np.frombuffer(self._probe_target.read(components=4), np.uint8)
+        _, _, across, down = FLIPS[flip]
         before, self._shown_at = self._shown_at, time.perf_counter()
-        seconds = self._shown_at - before
-        return self._finish.brightness(probes.reshape(PROBES, PROBES, 4), light, seconds)
+        return self._finish.brightness(
+            lambda brightness: self._meter.read(canvas, brightness)[::down, ::across],
+            light,
+            self._shown_at - before,
+        )
 
     def _place(self, wherever: bool = False) -> None:
         """Go to the projector. Without it, fill another monitor only if `wherever` will do."""

@@ -20,6 +20,7 @@ from inner_landscapes.control.setlist import Setlist
 from inner_landscapes.cue import Cue
 from inner_landscapes.engine import Engine
 from inner_landscapes.output.finish import Finish, Light
+from inner_landscapes.output.metering import CanvasMeter, meter_of
 from inner_landscapes.settings import at_share
 from recording import begun, keep_up
 from support import ROOT, drums, hiss, tone, write_sound
@@ -101,6 +102,15 @@ def test_no_patches_of_any_colour_place_and_rate_get_past_the_stage(seed):
         frames[:, top : top + height, left : left + width] = colours[turns, None, None]
     shown = [finish(frame, Light(), 1 / fps) for frame in frames]
     assert flashes_a_second(shown, fps) <= 3 < flashes_a_second(frames, fps)
+
+
+@pytest.mark.parametrize("brightness", [1, 0.4])
+def test_a_window_and_a_file_measure_the_same_light(gl, joy, brightness):
+    engine = Engine(gl, joy.checkpoint, Run((333, 201)))
+    engine.underpaint(joy.settings)
+    in_file = meter_of(engine.canvas.read())(brightness)
+    assert in_file.max() > 0.6 * brightness**2.4
+    np.testing.assert_allclose(CanvasMeter(gl).read(engine.canvas, brightness), in_file, atol=0.005)
 
 
 def test_saturated_red_counts_though_the_luminance_is_steady():
