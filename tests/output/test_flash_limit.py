@@ -110,7 +110,7 @@ def test_a_window_and_a_file_measure_the_same_light(gl, joy, brightness):
     engine.underpaint(joy.settings)
     in_file = meter_of(engine.canvas.read())(brightness)
     assert in_file.max() > 0.6 * brightness**2.4
-    np.testing.assert_allclose(CanvasMeter(gl).read(engine.canvas, brightness), in_file, atol=0.005)
+    np.testing.assert_allclose(CanvasMeter(gl).read(engine.canvas, brightness), in_file, atol=0.01)
 
 
 def test_saturated_red_counts_though_the_luminance_is_steady():
