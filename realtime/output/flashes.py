@@ -15,7 +15,7 @@ AREAS = CELLS - AREA + 1  # a side
 
 # The margins are for light that falls between probes or across areas, and for uneven frames.
 STANDARD = np.array([0.1, 20 / 320], np.float32)[:, None, None]
-COUNTED, HELD = 0.9 * STANDARD, 0.75 * STANDARD  # a change; and the most that a barred rise may be
+COUNTED, HELD = 0.85 * STANDARD, 0.75 * STANDARD  # a change; and the most that a barred rise may be
 SATURATED = 0.75  # red's share of the light, where the standard has 0.8
 MEMORY_SECONDS = 1.05
 MOST_CHANGES = 6
