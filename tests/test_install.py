@@ -1,8 +1,11 @@
 """The start script, the lock, and what the docs say of them."""
 
 import importlib
+import os
 import plistlib
 import re
+import signal
+import subprocess
 import sys
 import tomllib
 from collections import namedtuple
@@ -14,7 +17,7 @@ from packaging.utils import canonicalize_name
 import start
 from inner_landscapes import LandscapeError, network
 from inner_landscapes.compose import hub
-from support import ROOT
+from support import LINUX, ROOT
 
 Version = namedtuple("Version", "major minor")
 
@@ -59,6 +62,33 @@ def test_where_it_cannot_be_installed_one_line_comes_before_anything_else(
 def test_a_supported_system_is_let_through(pretend, system):
     pretend(*system)
     assert start.obstacle() == ""
+
+
+AS_ON_WINDOWS = """
+import sys, types, start
+start.os, start.PYTHON = types.SimpleNamespace(name="nt"), sys.argv[1]
+start.make_environment = start.install_system_packages = lambda *_: None
+start.main([])
+"""
+
+
+@LINUX
+def test_where_the_script_stays_as_a_parent_ctrl_c_lets_the_program_finish(tmp_path):
+    """A Windows console sends Ctrl-C to each of its processes, as a signal to a group does."""
+    program = tmp_path / "program"
+    program.write_text("#!/bin/sh\ntrap 'sleep 1; echo done; exit' INT\necho ready\nread _")
+    program.chmod(0o755)
+    line = ["env", "--default-signal", sys.executable, "-c", AS_ON_WINDOWS, program]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(line, cwd=ROOT / "tools", start_new_session=True, **pipes) as script:
+        script.stdout.readline()
+        os.killpg(script.pid, signal.SIGINT)
+        assert (script.stdout.read(), script.stderr.read()) == (b"done\n", b"")
+
+
+def test_nothing_is_timed_by_the_clock_that_is_coarse_on_windows():
+    sources = (ROOT / "realtime").rglob("*.py")
+    assert [path for path in sources if b"monotonic" in path.read_bytes()] == []
 
 
 def test_the_docs_table_names_the_pythons_that_the_script_allows():

@@ -23,10 +23,10 @@ SMALL = "--size 320x180"
 PICTURE, SONG = "Água 音楽.png", "Heß 100%.ogg"
 
 
-def run(line: str, python: str = sys.executable) -> str:
+def run(line: str) -> str:
     words = [{"PICTURE": PICTURE, "SONG": SONG}.get(word, word) for word in line.split()]
     began = time.perf_counter()
-    done = subprocess.run([python, "-m", "inner_landscapes", *words], capture_output=True)
+    done = subprocess.run([sys.executable, "-m", "inner_landscapes", *words], capture_output=True)
     said = (done.stdout + done.stderr).decode(errors="replace")
     print(f"{time.perf_counter() - began:5.1f} s  {line}", flush=True)
     # The doctor may rightly find this machine slow.
@@ -77,8 +77,9 @@ def core() -> None:
     if json.loads(Path("state/status.json").read_text())["trouble"]:
         sys.exit("The show had trouble.")
     if sys.platform == "win32":
-        windowless = str(Path(sys.executable).with_name("pythonw.exe"))
-        run(f"play -i SONG --duration 3 {SMALL} --record w.mp4", windowless)
+        windowless = str(Path(sys.executable).with_name("pythonw.exe"))  # with no streams at all
+        words = f"-m inner_landscapes play -i demo --duration 3 {SMALL} --record w.mp4".split()
+        subprocess.run([windowless, *words], creationflags=subprocess.DETACHED_PROCESS, check=True)
         check_video("w.mp4", 70)
 
 

@@ -1,5 +1,8 @@
 """The device lists here stand in for hardware; test_play.py opens real streams."""
 
+import os
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -72,3 +75,32 @@ def test_windows_devices_are_listed_and_chosen_once(monkeypatch, part, index):
     offered = portaudio._devices("input")
     assert [device.name for device in offered] == names
     assert choose(offered, part, "input").index == index
+
+
+THROUGH_ONE_HOST = """
+import os, sys, threading, time
+from multiprocessing import Pipe
+import numpy as np, sounddevice
+from inner_landscapes.audio import devices, portaudio
+
+portaudio.WINDOWS_HOSTS = (sys.argv[1],)
+name = max((device.name for device in portaudio._devices("output")), key=len)
+ours, theirs = Pipe()
+wanted = devices.Wanted("output", name)
+threading.Thread(target=portaudio.playback, args=[theirs, wanted], daemon=True).start()
+rate = ours.recv().rate
+heard = sounddevice.rec(4 * rate, rate, 1)
+ours.send(((0.3 * np.sin(np.arange(4 * rate) // 2 / 20)).astype("f4").tobytes(), 2.0))
+sounddevice.wait()
+print((heard.reshape(400, -1).std(axis=1) > 0.1).sum() / 100, flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.skipif(
+    sys.platform != "win32" or "AUDIO_RIG" not in os.environ, reason="needs Windows' sound, looped"
+)
+@pytest.mark.parametrize("host", portaudio.WINDOWS_HOSTS)
+def test_two_seconds_last_two_seconds_through_each_of_windows_hosts(host):
+    heard = subprocess.check_output([sys.executable, "-c", THROUGH_ONE_HOST, host])
+    assert float(heard) == pytest.approx(2, abs=0.3)
