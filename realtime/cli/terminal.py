@@ -37,10 +37,11 @@ def open_streams() -> None:
     # A file that took a closed stream's number would be sent whatever libraries print.
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
-    os.close(descriptor)
     for number, name in enumerate(("stdout", "stderr"), 1):
         if (stream := getattr(sys, name)) is not getattr(sys, f"__{name}__"):
             continue  # it is a caller's own
+        if stream is None:  # Windows keeps its number, but with nothing behind it
+            os.dup2(descriptor, number)
         if stream and sys.platform == "win32" and stream.isatty():
             stream.reconfigure(errors="backslashreplace")  # a console is no file there
             continue
@@ -50,6 +51,7 @@ def open_streams() -> None:
         encoding = stream.encoding if is_own else "utf-8"
         text = io.TextIOWrapper(buffer, encoding, "backslashreplace", line_buffering=True)
         setattr(sys, name, text)
+    os.close(descriptor)
 
 
 def check_printed() -> None:
