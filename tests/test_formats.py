@@ -66,7 +66,9 @@ def test_each_sample_picture_opens_as_its_owner_sees_it(shared, name):
 def test_each_sample_sound_plays_and_trains_or_says_why_not(shared, joy, name):
     sound, (seconds, cause) = SoundFile(shared / "formats" / name), SOUNDS[name]
     assert not is_picture(sound.path)
-    assert sum(map(len, sound.stereo(48_000))) / 48_000 == pytest.approx(seconds, rel=0.01)
+    # Only PyAV 19's FFmpeg drops the padding that ends an M4A.
+    slack = 0.12 if name.endswith(".m4a") else 0.01 * seconds
+    assert sum(map(len, sound.stereo(48_000))) / 48_000 == pytest.approx(seconds, abs=slack)
     if cause:
         with pytest.raises(LandscapeError, match=cause):
             study(sound.mono(), name)

@@ -22,6 +22,13 @@ from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 SMALL = "--size 320x180"
 PICTURE, SONG = "Água 音楽.png", "Heß 100%.ogg"
 
+PAINT_THEN_TRAIN = """
+import sys
+from inner_landscapes import Recipe, Run, render, train_piece
+render("joy", "first.mp4", run=Run((64, 64)), end=0.1)
+train_piece(sys.argv[1], "then.toml", recipe=Recipe(steps=2))
+"""
+
 
 def run(line: str) -> str:
     words = [{"PICTURE": PICTURE, "SONG": SONG}.get(word, word) for word in line.split()]
@@ -51,6 +58,7 @@ def core() -> None:
     check_video("a.mp4", 60)
     shutil.copy("frames/000059.png", PICTURE)
     run("train PICTURE SONG --steps 100 -o mine.toml")
+    subprocess.run([sys.executable, "-c", PAINT_THEN_TRAIN, PICTURE], check=True)
     run(f"play mine.toml -i SONG --duration 4 {SMALL} --record gig.mp4")
     check_video("gig.mp4", 100)
     run("replay gig.mp4 -o again.mp4 --size 640x360")

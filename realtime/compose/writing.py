@@ -98,7 +98,8 @@ def _copy(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
 
 def _encode(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
     """At a steady frame rate, upright, and with square pixels. Its light is its owner's."""
-    size = round(source.width * (source.sample_aspect_ratio or 1)), source.height
+    coder = source.codec_context
+    size = round(coder.width * (source.sample_aspect_ratio or 1)), coder.height
     timed = media.timed_frames(source, media.packets_of(source), media.origin_of(source))
     frames = ((end, upright(frame, size, "rgba")) for _, end, frame in timed)
     first, fps = next(frames), np.clip(float(source.guessed_rate or media.USUAL_FPS), *FRAME_RATES)

@@ -82,23 +82,22 @@ class Encoder:
         self._video = cast(VideoStream, file.add_stream(codec.name, run.frame_rate, codec.options))
         # H.264 refuses odd sides, so an odd one gains a copy of its last pixels.
         self._padding = ((0, run.size[1] % 2), (0, run.size[0] % 2), (0, 0))
-        self._video.width, self._video.height = (side + side % 2 for side in run.size)
-        self._video.pix_fmt = codec.pixel_format
-        self._video.thread_type = "FRAME"
-        tags = self._video.codec_context
-        tags.colorspace, tags.color_range = BT709_MATRIX, ColorRange.MPEG
-        tags.color_primaries, tags.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+        coder = self._video.codec_context
+        coder.width, coder.height = (side + side % 2 for side in run.size)
+        coder.pix_fmt, coder.thread_type = codec.pixel_format, "FRAME"
+        coder.colorspace, coder.color_range = BT709_MATRIX, ColorRange.MPEG
+        coder.color_primaries, coder.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
         self._audio = file.add_stream(
             "aac", sound_rate_for(sound_rate), layout="stereo", bit_rate=SOUND_BIT_RATE
         )
 
     def convert(self, finished: Finished) -> av.VideoFrame:
         """A copy of an RGBA frame, as the encoder takes it."""
-        pixels = np.asarray(finished)
-        if pixels.shape[:2] != (self._video.height, self._video.width):
+        pixels, coder = np.asarray(finished), self._video.codec_context
+        if pixels.shape[:2] != (coder.height, coder.width):
             pixels = np.pad(pixels, self._padding, mode="edge")
         return av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
-            format=self._video.pix_fmt,
+            format=coder.pix_fmt,
             dst_colorspace=Colorspace.ITU709,
             dst_color_range=ColorRange.MPEG,
         )

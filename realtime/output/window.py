@@ -11,7 +11,7 @@ import moderngl
 from ..errors import LandscapeError
 from ..log import Log
 from ..paint.canvas import Canvas, Field
-from ..paint.context import NO_GL_REMEDY, Cover
+from ..paint.context import NO_GL_REMEDY, Cover, keep_triton_out
 from ..paint.scene import Unit
 from .finish import Finish, Light
 from .fullscreen import fill_monitor, is_filling, leave_monitor
@@ -90,6 +90,7 @@ class Window:
         self._place()
         moderngl.init_context(_GlfwLoader())
         self.gl = moderngl.get_context()
+        keep_triton_out(self.gl)
         self._show = Cover(self.gl, "show.frag")
         self._finish, self._shown_at = Finish(), time.perf_counter()
         self._meter = CanvasMeter(self.gl)

@@ -31,6 +31,7 @@ class HeadlessContext:
             )
         except Exception as error:  # glcontext raises nothing narrower
             raise LandscapeError(f"OpenGL 3.3 is not available ({error}). {NO_GL_REMEDY}") from None
+        keep_triton_out(self._gl)
 
     @contextmanager
     def current(self) -> Iterator[moderngl.Context]:
@@ -44,6 +45,15 @@ class HeadlessContext:
         if self._gl is not None:
             self._gl.release()
             self._gl = None
+
+
+def keep_triton_out(gl: moderngl.Context) -> None:
+    """Once Mesa has loaded its LLVM, importing triton, which has another, crashes the process.
+
+    pip's usual torch for Linux brings triton, and imports it as training starts if it can.
+    """
+    if sys.platform == "linux" and "Mesa" in gl.info["GL_VERSION"]:
+        cast(dict[str, object], sys.modules).setdefault("triton", None)
 
 
 def shader_source(name: str) -> str:

@@ -1,6 +1,7 @@
 """Audio style transfer: one sound's notes in another's timbre, by a random convolution."""
 
 from collections.abc import Callable
+from typing import Any
 
 import librosa
 import numpy as np
@@ -44,12 +45,15 @@ class Style:
             torch.autograd.backward(style + CONTENT_WEIGHT * notes)
             optimiser.step()
             stepped()
+        # librosa renamed it in 1.0, which Python 3.11 cannot have.
+        name = "random_state" if librosa.__version__.startswith("0.") else "rng"
+        seeding: dict[str, Any] = {name: self._seed}
         sound: Floats = librosa.griffinlim(
             (start * gains.detach().exp()).numpy().T,
             n_iter=PHASE_ROUNDS,
             hop_length=HOP,
             length=len(content),
-            random_state=self._seed,
+            **seeding,
         )
         sound *= content.std() / (sound.std() + 1e-9)
         return sound
