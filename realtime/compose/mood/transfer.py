@@ -1,6 +1,7 @@
 """Audio style transfer: one sound's notes in another's timbre, by a random convolution."""
 
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any
 
 import librosa
@@ -46,7 +47,7 @@ class Style:
             optimiser.step()
             stepped()
         # librosa renamed it in 1.0, which Python 3.11 cannot have.
-        name = "random_state" if librosa.__version__.startswith("0.") else "rng"
+        name = "random_state" if version("librosa").startswith("0.") else "rng"
         seeding: dict[str, Any] = {name: self._seed}
         sound: Floats = librosa.griffinlim(
             (start * gains.detach().exp()).numpy().T,
