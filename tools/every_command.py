@@ -52,8 +52,8 @@ def check_video(name: str, least_frames: int) -> None:
 
 
 def core() -> None:
-    for line in ("--version", "pieces", "settings", "devices", "doctor"):
-        run(line)
+    for word in ("--version", "pieces", "settings", "devices", "doctor"):
+        run(word)
     run(f"render grief -i SONG --start 28 --end 30 --painted {SMALL} -o a.mp4 --frames frames")
     check_video("a.mp4", 60)
     shutil.copy("frames/000059.png", PICTURE)

@@ -25,13 +25,13 @@ COMPILED = "--no-binary=glcontext", "--no-binary=moderngl"
 def write(options: list[str]) -> None:
     whole = "--universal", "--python-version=3.11", "--all-extras", "--no-annotate"
     credit = "--custom-compile-command=python tools/lock.py"
-    line = *UV, "compile", "pyproject.toml", *whole, credit, "-o", LOCK, *options
+    line = *UV, "compile", "pyproject.toml", *whole, credit, "-o", str(LOCK), *options
     subprocess.run(line, cwd=ROOT, check=True)
 
 
 def installs(system: str, minor: int) -> bool:
     """What the start script installs, from wheels alone wherever it brings no compiler."""
-    wanted = "-r", "pyproject.toml", "--extra=dev", "-c", LOCK, "--only-binary=:all:"
+    wanted = "-r", "pyproject.toml", "--extra=dev", "-c", str(LOCK), "--only-binary=:all:"
     target = f"--python-platform={TARGETS[system]}", f"--python-version=3.{minor}"
     compiled = COMPILED if needs_compiler(system, minor) else ()
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": f"{OLDEST_MACOS}.0"}
