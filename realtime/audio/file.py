@@ -13,12 +13,13 @@ from ..arrays import Floats
 from ..errors import LandscapeError
 from ..files import check_readable
 from .devices import check_channels
+from .profile import AUDIBLE_DB
 from .resample import Downmix, finite, to_stereo
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")
 SURROUND_CHANNELS = 8
 JITTER_SECONDS = 0.1  # a longer gap between frames is silence
-AUDIBLE = 1e-4  # -80 dBFS
+AUDIBLE = 10 ** (AUDIBLE_DB / 20)
 
 
 def is_audible(samples: Floats) -> bool:

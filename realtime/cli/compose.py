@@ -76,7 +76,9 @@ def compose(
     shape = options.parse_size(size)
     shape, length = shape and Run(shape).size, int(bars) if bars else None
 
-    inputs = [*files_of_source(source), *files_of_source(second or source), soundfont or source]
+    inputs = [*files_of_source(source), soundfont or source]
+    if second:
+        inputs += files_of_source(second)
     with Outputs(inputs, force=force) as outputs:
         job = works.Job(
             outputs.claim(out), roll and outputs.claim(roll), length, shape, seed, soundfont

@@ -111,7 +111,7 @@ def _hint(address: str) -> str:
 def _names(pattern: str) -> list[str]:
     """The settings and actions that an address, or a pattern of OSC 1.0, stands for.
 
-    python-osc's matching can take minutes over a pattern of many stars, and fnmatch's cannot.
+    python-osc's matching backtracks over a pattern of many stars, and fnmatch's does not.
     """
     choices = [
         part.split(",") if n % 2 else [part] for n, part in enumerate(re.split("[{}]", pattern))

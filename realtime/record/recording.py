@@ -204,7 +204,6 @@ class Recording:
             return
         has_video = place.is_in_place and place.path.stat().st_size > 0
         if place.video and not (self._has_take and self._slots.last >= 0):
-            self._has_take = False
             shutil.rmtree(place.take, ignore_errors=True)
         if copy := place.rescue():
             self._fail(f"{place.path} was deleted or replaced")

@@ -5,9 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from ...arrays import Floats
-from ...audio.file import SoundFile
+from ...audio.file import AUDIBLE, SoundFile
 from ...audio.mel import HOP, MEL_BINS, RATE, ZOOM_BINS, Analyser, filter_bank
-from ...audio.profile import AUDIBLE_DB
 from ...audio.resample import Tape
 from ...errors import LandscapeError
 from .hearing import WINDOW_TICKS, features_of, row_of
@@ -33,7 +32,7 @@ def passages_of(song: SoundFile, count: int, seconds: float) -> list[Floats]:
 
 
 def is_audible(sound: Floats) -> bool:
-    return bool(sound.std() > 10 ** (AUDIBLE_DB / 20))
+    return bool(sound.std() > AUDIBLE)
 
 
 def song_features(path: Path) -> Floats:
