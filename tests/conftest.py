@@ -13,9 +13,11 @@ from inner_landscapes import LandscapeError, load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.compose.hub import fetched
 from inner_landscapes.paint.context import HeadlessContext
-from rig import open_rig
-from stage import open_stage
-from support import ROOT, Heard, landscape
+from tests.harness.commands import ROOT
+from tests.harness.desktop import open_desktop
+from tests.harness.logs import Heard
+from tests.harness.painting import landscape
+from tests.harness.rig import open_rig
 
 if sys.platform == "win32":
     collect_ignore = ["cli/test_perform.py", "cli/test_record.py"]  # terminals and signals of POSIX
@@ -105,13 +107,13 @@ def rig(monkeypatch):
 
 
 @pytest.fixture
-def stage(tmp_path, monkeypatch):
+def desktop(tmp_path, monkeypatch):
     """A 1280x1200 screen, and speakers that the microphone hears. Commands run in `tmp_path`."""
     needs = ["Xvfb", "xdotool", "pulseaudio", "paplay"]
     if not all(map(shutil.which, needs)):
         pytest.skip(f"needs {needs}")
     monkeypatch.chdir(tmp_path)
-    with open_stage() as opened:
+    with open_desktop() as opened:
         yield opened
 
 

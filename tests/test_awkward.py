@@ -17,8 +17,9 @@ from inner_landscapes.audio.ahead import laps_of
 from inner_landscapes.audio.file import SoundFile, song_with_cover
 from inner_landscapes.compose.synesthete.topline import top_line
 from inner_landscapes.network.picture import open_picture
-from support import SMALL, difference, hiss, landscape, tone, write_sound
-from videos import sound_of
+from tests.harness.painting import SMALL, difference, landscape
+from tests.harness.sounds import hiss, tone, write_sound
+from tests.harness.videos import sound_of
 
 PICTURE = landscape((240, 160))
 SCALE = [60, 62, 64, 65, 67, 69, 71, 72]

@@ -1,12 +1,8 @@
 import re
 
-import make_settings_page
 from inner_landscapes.show.file import read_show
-from support import ROOT
-
-
-def test_the_settings_page_is_current():
-    assert make_settings_page.PAGE.read_text(encoding="utf-8") == make_settings_page.page()
+from tests.harness.commands import ROOT
+from tools.generate import settings_page as settings_page
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):
@@ -30,6 +26,6 @@ def test_the_example_show_is_understood(tmp_path):
 
 def test_every_test_that_the_docs_name_exists():
     named = re.findall(r"`(test_\w+)`", (ROOT / "docs/developing.md").read_text(encoding="utf-8"))
-    code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("*.py"))
+    code = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("t*/**/test_*.py"))
     assert named
     assert [name for name in named if f"def {name}(" not in code] == []

@@ -4,7 +4,7 @@ import pytest
 from inner_landscapes import LandscapeError, Painter, Run, load_piece, render
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.engine import Engine
-from support import SMALL, difference, paint
+from tests.harness.painting import SMALL, difference, paint
 
 STYLES = pytest.mark.parametrize("style", ["brush", "classic"])
 

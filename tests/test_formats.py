@@ -17,7 +17,8 @@ from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.profile import study
 from inner_landscapes.control.presets import read_preset
 from inner_landscapes.network.picture import is_picture, open_picture
-from support import difference, drums, landscape, write_sound
+from tests.harness.painting import difference, landscape
+from tests.harness.sounds import drums, write_sound
 
 WHITE = (255, 255, 255)
 # The size as it is shown, and the colour of the top left pixel.

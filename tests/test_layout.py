@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import ROOT
+from tests.harness.commands import ROOT
 
 LAYERS = [
     {"arrays", "child", "errors", "files", "log", "pace", "progress", "state", "typed", "view"},

@@ -9,8 +9,10 @@ from inner_landscapes import LandscapeError, Run, render
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.output.video import video_writer
-from measure_response import decode, measure
-from support import COLON, SMALL, difference, drums, paint, tone, write_sound
+from tests.harness.commands import COLON
+from tests.harness.painting import SMALL, difference, paint
+from tests.harness.response import decode, measure
+from tests.harness.sounds import drums, tone, write_sound
 
 
 def streams(video):

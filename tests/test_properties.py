@@ -18,7 +18,7 @@ from inner_landscapes.network.checkpoint import HEADER_KEY, _digest, load_checkp
 from inner_landscapes.network.colours import colours_at
 from inner_landscapes.settings import span
 from inner_landscapes.view import pixel_centres
-from support import drums
+from tests.harness.sounds import drums
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # NumPy's overflows and NaNs
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from disks import files_under
 from inner_landscapes import LandscapeError, Recipe, load_piece, render, train_piece
 from inner_landscapes.saving import Outputs
-from support import SMALL, drums, landscape, write_sound
+from tests.harness.disks import files_under
+from tests.harness.painting import SMALL, landscape
+from tests.harness.sounds import drums, write_sound
 
 
 def test_a_name_is_claimed_for_as_long_as_its_job_lasts(tmp_path):

@@ -10,7 +10,7 @@ from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.cue import Cue
 from inner_landscapes.engine import Engine
-from support import SMALL, motion
+from tests.harness.painting import SMALL, motion
 
 DAY = 24 * 3600
 

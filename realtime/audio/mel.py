@@ -14,7 +14,7 @@ HOP = RATE // TICKS_PER_SECOND
 WINDOW = 2 * HOP
 MEL_BINS = 64
 ZOOM_BINS = 96
-FILTERS = Path(__file__).with_name("filters.npz")  # librosa's, from tools/make_filters.py
+FILTERS = Path(__file__).with_name("filters.npz")  # librosa's, from tools/generate/filters.py
 POWER_FLOOR = 1e-9
 OFFSET_BINS = 2  # 0 and 15 Hz: all that a periodic Hann window lets a DC offset reach
 

@@ -8,7 +8,7 @@ from inner_landscapes import LandscapeError
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.audio.mel import RATE, Analyser
 from inner_landscapes.audio.resample import Downmix, Tape
-from support import drums, hiss, tone, write_sound
+from tests.harness.sounds import drums, hiss, tone, write_sound
 
 
 def heard(path, channels=()):

@@ -5,8 +5,9 @@ from inner_landscapes import Settings
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.listener import Listener
 from inner_landscapes.audio.mel import RATE
-from support import at_level, drums, hiss, hum, listen, tone, write_sound
-from videos import clicks
+from tests.harness.painting import listen
+from tests.harness.sounds import at_level, drums, hiss, hum, tone, write_sound
+from tests.harness.videos import clicks
 
 
 @pytest.fixture

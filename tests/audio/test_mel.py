@@ -2,17 +2,16 @@ import librosa
 import numpy as np
 import pytest
 
-import make_filters
 from inner_landscapes.audio.mel import (
     HOP,
     RATE,
     WINDOW,
     Analyser,
-    filter_bank,
     levels_db,
     normalise,
 )
-from support import tone
+from tests.harness.sounds import tone
+from tools.generate import filters as filters
 
 
 def analyse(profile, blocks):
@@ -69,11 +68,3 @@ def test_a_tone_shows_its_level_in_its_band(hz, band):
 
 def test_normalising_clamps_to_the_saved_bounds():
     assert normalise(np.array([-30, -5, 20]), np.array([-20, 10])).tolist() == [0, 0.5, 1]
-
-
-def test_the_stored_filter_banks_are_librosas_and_those_of_the_bundled_pieces(joy):
-    profile = joy.checkpoint.profile
-    pairs = zip(make_filters.banks().items(), (profile.filters, profile.zoom_filters), strict=True)
-    for (bins, made), bundled in pairs:
-        np.testing.assert_array_equal(filter_bank(int(bins)), made)
-        np.testing.assert_array_equal(bundled, made)

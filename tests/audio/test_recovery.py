@@ -12,9 +12,9 @@ from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.audio.microphone import Microphone
 from inner_landscapes.audio.player import Player
 from inner_landscapes.audio.source import Sound
-from rig import open_rig
-from stage import eventually, running
-from support import tone, write_sound
+from tests.harness.processes import eventually, running
+from tests.harness.rig import open_rig
+from tests.harness.sounds import tone, write_sound
 
 FAULTS = [("kill", "start"), ("freeze", "thaw")]
 

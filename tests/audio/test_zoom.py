@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inner_landscapes.audio.zoom import AVERAGE_TICKS, HOLD_TICKS, ZoomLevel, ZoomSignal
-from support import listen
+from tests.harness.painting import listen
 
 
 def levels_for(signal):

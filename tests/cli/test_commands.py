@@ -10,9 +10,11 @@ from PIL import Image
 from inner_landscapes import load_piece
 from inner_landscapes.cli.main import main
 from inner_landscapes.control.presets import bundled
-from stage import eventually, running
-from support import COMMAND, LINUX, command, hiss, landscape, write_sound
-from videos import frames_of
+from tests.harness.commands import COMMAND, LINUX, command
+from tests.harness.painting import landscape
+from tests.harness.processes import eventually, running
+from tests.harness.sounds import hiss, write_sound
+from tests.harness.videos import frames_of
 
 NO_SCREEN = {"DISPLAY": "", "WAYLAND_DISPLAY": ""}
 

@@ -13,9 +13,11 @@ import pytest
 from inner_landscapes import replay
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.record.reader import Take
-from stage import eventually, running
-from support import command, difference, write_sound
-from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
+from tests.harness.commands import command
+from tests.harness.painting import difference
+from tests.harness.processes import eventually, running
+from tests.harness.sounds import write_sound
+from tests.harness.videos import click_offsets, clicks, frames_of, psnr_db, sound_of
 
 SMALL = "--size", "160x160", "--set", "zoom=1", "--set", "idle=0"
 
@@ -33,28 +35,28 @@ def recorded(seconds, take="a.take"):
     eventually(lambda: heard.exists() and heard.stat().st_size > 4 * RATE * seconds)
 
 
-def is_moving(stage):
-    before = stage.screen()
-    return eventually(lambda: difference(stage.screen(), before) > 0.001)
+def is_moving(desktop):
+    before = desktop.screen()
+    return eventually(lambda: difference(desktop.screen(), before) > 0.001)
 
 
 def encoder_of(play):
     return next(child for child in psutil.Process(play.process.pid).children() if child.nice())
 
 
-def test_the_key_records_an_odd_canvas_through_a_resize_and_the_take_replays(stage, demo):
+def test_the_key_records_an_odd_canvas_through_a_resize_and_the_take_replays(desktop, demo):
     song = write_sound(Path("song.wav"), np.stack([demo, -demo / 2], 1)[25 * RATE :])
-    with stage.playing("play", "-i", song, "--loop", "--size", "251x167") as play:
-        eventually(stage.painted_box)
+    with desktop.playing("play", "-i", song, "--loop", "--size", "251x167") as play:
+        eventually(desktop.painted_box)
         assert {path.name for path in Path().iterdir()} <= {"song.wav", "cache"}
-        stage.press("r")
+        desktop.press("r")
         video = Path(play.said(r"Recording (inner-landscapes-[\d-]+\.mp4)")[1])
-        stage.xdotool("windowsize", 500, 500)
-        stage.press("2", "Up")
+        desktop.xdotool("windowsize", 500, 500)
+        desktop.press("2", "Up")
         recorded(3, video.with_suffix(".take"))
-        stage.press("r")
+        desktop.press("r")
         play.said("Recorded")
-        stage.press("q")
+        desktop.press("q")
         play.finish()
     picture, sound = seconds_of(video)
     assert picture == pytest.approx(sound, abs=0.1)
@@ -68,10 +70,10 @@ def test_the_key_records_an_odd_canvas_through_a_resize_and_the_take_replays(sta
 
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg])
-def test_after_kill_9_the_video_plays_in_sync_and_the_take_replays(stage, kill):
+def test_after_kill_9_the_video_plays_in_sync_and_the_take_replays(desktop, kill):
     song = write_sound(Path("clicks.wav"), clicks(90, 44_100), 44_100)
     line = "play", "-i", song, "--record", "a.mp4", *SMALL
-    with stage.playing(*line, start_new_session=True) as play:
+    with desktop.playing(*line, start_new_session=True) as play:
         recorded(6.5)
         children = psutil.Process(play.process.pid).children(recursive=True)
         kill(play.process.pid, signal.SIGKILL)
@@ -84,14 +86,16 @@ def test_after_kill_9_the_video_plays_in_sync_and_the_take_replays(stage, kill):
 
 
 @pytest.mark.parametrize(("source", "stopped"), [("mic", "screen"), ("clicks.wav", "program")])
-def test_a_stall_leaves_the_video_whole_and_in_sync(stage, source, stopped):
+def test_a_stall_leaves_the_video_whole_and_in_sync(desktop, source, stopped):
     song = write_sound(Path("clicks.wav"), clicks(20, 44_100), 44_100)
     with (
-        stage.playing("play", "-i", source, "--record", "a.mp4", "--duration", 10, *SMALL) as play,
-        running("paplay", song, env=stage.env),
+        desktop.playing(
+            "play", "-i", source, "--record", "a.mp4", "--duration", 10, *SMALL
+        ) as play,
+        running("paplay", song, env=desktop.env),
     ):
         recorded(1)
-        pid = stage.x_pid if stopped == "screen" else play.process.pid
+        pid = desktop.x_pid if stopped == "screen" else play.process.pid
         os.kill(pid, signal.SIGSTOP)
         time.sleep(3)
         os.kill(pid, signal.SIGCONT)
@@ -100,12 +104,12 @@ def test_a_stall_leaves_the_video_whole_and_in_sync(stage, source, stopped):
     assert abs(np.median(click_offsets(Path("a.mp4"))[-4:])) <= 1
 
 
-def test_a_dead_encoder_ends_the_recording_and_not_the_picture(stage):
-    with stage.playing("play", "-i", "demo", "--record", "a.mp4", "--osc", 0, *SMALL) as play:
+def test_a_dead_encoder_ends_the_recording_and_not_the_picture(desktop):
+    with desktop.playing("play", "-i", "demo", "--record", "a.mp4", "--osc", 0, *SMALL) as play:
         recorded(3)
         encoder_of(play).kill()
         play.said("The recording has stopped: the encoder died. a.mp4 plays up to there.")
-        assert is_moving(stage)
+        assert is_moving(desktop)
         play.osc().send_message("/record", 1)
         recorded(0.5, Path(play.said(r"Recording (inner.*mp4)")[1]).with_suffix(".take"))
         os.kill(encoder_of(play).pid, signal.SIGINT)  # Ctrl-C reaches both
@@ -115,22 +119,22 @@ def test_a_dead_encoder_ends_the_recording_and_not_the_picture(stage):
     assert seconds_of(play.find(r"Recorded .* to (.*mp4)")[1])[0] >= 0.5
 
 
-def test_a_full_disk_ends_the_recording_and_not_the_picture(stage):
+def test_a_full_disk_ends_the_recording_and_not_the_picture(desktop):
     """A limit on the size of files refuses a write just as a full disk does."""
-    with stage.playing("play", "-i", "demo", "--record", "a.mp4", *SMALL) as play:
+    with desktop.playing("play", "-i", "demo", "--record", "a.mp4", *SMALL) as play:
         recorded(2.5)
         limit = Path("a.mp4").stat().st_size + 1000
         encoder_of(play).rlimit(psutil.RLIMIT_FSIZE, (limit, limit))
         play.said("The recording has stopped: File too large. a.mp4 plays up to there.")
-        assert is_moving(stage)
-        stage.press("q")
+        assert is_moving(desktop)
+        desktop.press("q")
         play.finish(status=1)
     assert seconds_of("a.mp4")[0] >= 1
     assert Take(Path("a.mp4")).slots > 60
 
 
-def test_ctrl_c_again_and_again_still_leaves_an_ordinary_file(stage):
-    with stage.playing("play", "-i", "demo", "--record", "a.mp4", "--duration", "1:30") as play:
+def test_ctrl_c_again_and_again_still_leaves_an_ordinary_file(desktop):
+    with desktop.playing("play", "-i", "demo", "--record", "a.mp4", "--duration", "1:30") as play:
         recorded(2)
         while not play.find("Recorded") and play.process.poll() is None:
             play.process.send_signal(signal.SIGINT)
@@ -140,10 +144,10 @@ def test_ctrl_c_again_and_again_still_leaves_an_ordinary_file(stage):
     assert seconds_of("a.mp4")[0] > 1.9
 
 
-def test_a_recording_of_nothing_is_a_failure_and_replaces_nothing(stage):
+def test_a_recording_of_nothing_is_a_failure_and_replaces_nothing(desktop):
     Path("a.mp4").write_text("last night")
     done = command(
-        "play", "-i", "demo", "--record", "a.mp4", "--force", "--duration", 0, env=stage.env
+        "play", "-i", "demo", "--record", "a.mp4", "--force", "--duration", 0, env=desktop.env
     )
     assert (done.returncode, "No video was written" in done.stderr) == (1, True)
     assert [path.read_text() for path in Path().glob("a*")] == ["last night"]
@@ -159,7 +163,7 @@ if __name__ == "__main__":
 """
 
 
-def test_a_crash_in_decoding_does_not_pass_for_the_songs_end(stage):
-    with stage.playing("play", "-i", "demo", *SMALL, by=["-c", CRASHING]) as play:
+def test_a_crash_in_decoding_does_not_pass_for_the_songs_end(desktop):
+    with desktop.playing("play", "-i", "demo", *SMALL, by=["-c", CRASHING]) as play:
         play.finish(status=1)
     assert play.find("A thread failed: ZeroDivisionError")

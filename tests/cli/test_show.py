@@ -17,8 +17,10 @@ from PIL import Image
 
 from inner_landscapes.audio.file import DEMO_TRACK
 from inner_landscapes.control.presets import BUNDLED_PRESETS
-from stage import eventually, running
-from support import command, difference, tone, write_sound
+from tests.harness.commands import command
+from tests.harness.painting import difference
+from tests.harness.processes import eventually, running
+from tests.harness.sounds import tone, write_sound
 
 SMALL = "--state", "state", "--windowed", "--size", "160x160"
 
@@ -38,14 +40,14 @@ def write_show(top, *entries, path="show.toml"):
     return path
 
 
-def test_the_example_runs_as_it_is_and_its_keys_work(stage):
-    with stage.playing("show", BUNDLED_PRESETS / "shows/gallery.toml", "--fps", 10) as show:
-        eventually(lambda: stage.painted_box() == (0, 0, 1280, 1200))
-        stage.press("Left")
+def test_the_example_runs_as_it_is_and_its_keys_work(desktop):
+    with desktop.playing("show", BUNDLED_PRESETS / "shows/gallery.toml", "--fps", 10) as show:
+        eventually(lambda: desktop.painted_box() == (0, 0, 1280, 1200))
+        desktop.press("Left")
         show.said("Now painting grief")
-        stage.press("3")
+        desktop.press("3")
         show.said("Now painting nostalgia")
-        stage.press("Escape")
+        desktop.press("Escape")
         show.finish()
     assert all("gives no sound" in line for line in show.errors)
     folder = Path(show.find(r"status are in (.*)\.\n")[1])
@@ -53,7 +55,7 @@ def test_the_example_runs_as_it_is_and_its_keys_work(stage):
     assert left == {"canvas.png", "show.log", "status.json"}
 
 
-def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage):
+def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(desktop):
     folder = Path("Heß 音楽: 100% 'a'")
     folder.mkdir()
     write_sound(folder / "Água 1.wav", tone(440, 1, 48_000), 48_000)
@@ -63,8 +65,8 @@ def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage
     path = write_show("volume = 0.5", *entries, path=folder / "show.toml")
     record = ["parec", "--format=float32le", "--channels=1", "--rate=48000", "--file-format=wav"]
     with (
-        running(*record, "--latency-msec=50", "heard.wav", env=stage.env),
-        stage.playing("show", path, *SMALL) as show,
+        running(*record, "--latency-msec=50", "heard.wav", env=desktop.env),
+        desktop.playing("show", path, *SMALL) as show,
     ):
         show.said("(?s)Now painting calm.*Now painting joy.*Now painting calm")
         show.process.terminate()
@@ -77,7 +79,7 @@ def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(stage
     assert Path("state/show.log").read_text(encoding="utf-8").count("cut.mp3 cannot be read") == 1
 
 
-def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdog(stage):
+def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdog(desktop):
     def told():
         words = []
         with suppress(BlockingIOError):
@@ -88,38 +90,38 @@ def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdo
     path = write_show('input = "desk"\nlock_keys = true', 'piece = "joy"; duration = 600')
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM | socket.SOCK_NONBLOCK) as systemd:
         systemd.bind(f"\0{Path.cwd()}")
-        stage.env["NOTIFY_SOCKET"] = f"@{Path.cwd()}"
+        desktop.env["NOTIFY_SOCKET"] = f"@{Path.cwd()}"
         with (
-            stage.playing("show", path, *SMALL) as show,
-            running("paplay", DEMO_TRACK, env=stage.env),
+            desktop.playing("show", path, *SMALL) as show,
+            running("paplay", DEMO_TRACK, env=desktop.env),
         ):
-            eventually(lambda: status()["state"] == "deaf" and stage.painted_box())
+            eventually(lambda: status()["state"] == "deaf" and desktop.painted_box())
             assert "no sound input named 'desk'" in status()["trouble"]["microphone"]
             assert {"READY=1", "WATCHDOG=1"} <= set(told())
-            stage.press("Escape", "q", "space")
-            stage.rig.offer(desk=stage.rig)
+            desktop.press("Escape", "q", "space")
+            desktop.rig.offer(desk=desktop.rig)
             eventually(lambda: (status()["state"], status()["trouble"]) == ("painting", {}))
-            os.kill(stage.x_pid, signal.SIGSTOP)
+            os.kill(desktop.x_pid, signal.SIGSTOP)
             try:
                 eventually(lambda: told() is not None and status()["state"] == "frozen")
                 time.sleep(1.2)
                 assert "WATCHDOG=1" not in told()
             finally:
-                os.kill(stage.x_pid, signal.SIGCONT)
+                os.kill(desktop.x_pid, signal.SIGCONT)
             eventually(lambda: "WATCHDOG=1" in told())
             eventually(lambda: told() is not None and status()["state"] == "painting")
-            stage.press("ctrl+shift+q")
+            desktop.press("ctrl+shift+q")
             show.finish()
         assert ("STOPPING=1" in told(), status()["state"]) == (True, "stopped")
 
 
-def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost(stage):
+def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost(desktop):
     write_sound("first.wav", tone(440, 1))
     entries = 'piece = "joy"; sound = "first.wav"', 'piece = "calm"; sound = "demo"'
     path = write_show("", *entries)
-    with stage.playing("show", path, *SMALL) as show:
+    with desktop.playing("show", path, *SMALL) as show:
         eventually(Path("state/canvas.png").exists)
-        second = command("show", path, *SMALL, env=stage.env)
+        second = command("show", path, *SMALL, env=desktop.env)
         assert (second.returncode, status()["pid"]) == (1, show.process.pid)
         assert second.stderr.startswith("A show is already running in state.")
         family = psutil.Process(show.process.pid).children()
@@ -129,7 +131,7 @@ def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost
     Path("first.wav").unlink()
     Path("state/.unfinished-x").mkdir()  # as 0.3.0 left them, with no lock
     os.utime("state/.unfinished-x", (0, 0))
-    done = command("show", path, *SMALL, "--duration", 0, env=stage.env)
+    done = command("show", path, *SMALL, "--duration", 0, env=desktop.env)
     assert done.returncode == 0
     assert re.search(r"Resuming calm at ([2-9]|[1-3]\d) s", done.stdout)
     assert "no sound at first.wav. Check the path. It is skipped." in done.stderr
@@ -137,7 +139,7 @@ def test_after_a_power_cut_it_resumes_its_place_and_canvas_though_a_file_is_lost
     assert not Path("state/.unfinished-x").exists()
 
 
-def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_fault(stage):
+def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_fault(desktop):
     entries = 'piece = "joy"; sound = "gone.mp3"', 'piece = "gone.jpg"; sound = "gone.wav"'
     path = write_show("", 'piece = "calm"; sound = "demo"', *entries)
     refused, checked = command("show", path, *SMALL), command("show", path, "--check")
@@ -150,19 +152,19 @@ def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_f
     )
 
 
-def test_doctor_reports_each_part_that_works(stage):
-    with running("paplay", DEMO_TRACK, env=stage.env):
-        report = command("doctor", env=stage.env).stdout
+def test_doctor_reports_each_part_that_works(desktop):
+    with running("paplay", DEMO_TRACK, env=desktop.env):
+        report = command("doctor", env=desktop.env).stdout
     for part in ("OpenGL .*llvmpipe", "Microphone .*peaking", "Speakers", "Encoder", "FluidSynth"):
         assert re.search(f"^ok +{part}", report, re.M)
     assert re.search("^note Camera .*no picture.*Only composing needs it", report, re.M)
     assert re.search(r"1280x1200(?s:.*)Speed +\d+ fps in loud music", report)
 
 
-def test_doctor_says_what_to_do_about_each_failure(stage):
-    stage.rig.kill()
+def test_doctor_says_what_to_do_about_each_failure(desktop):
+    desktop.rig.kill()
     done = command(
-        "doctor", "--camera", "none", env=stage.env | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
+        "doctor", "--camera", "none", env=desktop.env | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
     )
     failures = dict(re.findall(r"^FAIL (\w+) +(.*)", done.stdout, re.M))
     assert (done.returncode, done.stderr) == (1, "")
@@ -181,14 +183,14 @@ def test_a_folder_that_holds_a_users_file_of_a_shows_name_is_refused(tmp_path, m
 
 
 @pytest.mark.parametrize("is_allowed", [False, True])
-def test_a_show_records_only_if_its_file_allows_and_its_status_says_so(stage, is_allowed):
+def test_a_show_records_only_if_its_file_allows_and_its_status_says_so(desktop, is_allowed):
     path = write_show("allow_recording = true" * is_allowed, 'piece = "joy"; duration = 60')
-    with stage.playing("show", path, *SMALL) as show:
-        eventually(stage.painted_box)
-        stage.press("r")
+    with desktop.playing("show", path, *SMALL) as show:
+        eventually(desktop.painted_box)
+        desktop.press("r")
         show.said("Recording inner" if is_allowed else "This show does not record")
         eventually(lambda: status()["recording"] is is_allowed)
         eventually(lambda: sum(path.stat().st_size for path in Path().glob("*.mp4")) >= is_allowed)
-        stage.press("q")
+        desktop.press("q")
         show.finish()
     assert (len(list(Path().glob("*.take"))), status()["recording"]) == (is_allowed, False)

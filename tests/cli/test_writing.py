@@ -12,15 +12,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from disks import files_under, fill, mounted
 from inner_landscapes import Run
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.cue import Cue
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.context import HeadlessContext
 from inner_landscapes.saving import Claim
-from recording import begun
-from support import COMMAND, LINUX, ROOT, chords, drums, landscape, write_sound
+from tests.harness.commands import COMMAND, LINUX, ROOT
+from tests.harness.disks import files_under, fill, mounted
+from tests.harness.painting import landscape
+from tests.harness.recording import begun
+from tests.harness.sounds import chords, drums, write_sound
 
 pytestmark = LINUX
 
@@ -43,7 +45,7 @@ class Job:
         line, written, self.read = WRITERS[name]
         self.name, self.line, self.target = name, line.split(), Path("out", written)
         self.random = np.random.default_rng(zlib.crc32(f"{name} {fault}".encode()))
-        self.env = request.getfixturevalue("stage").env if name == "record" else os.environ
+        self.env = request.getfixturevalue("desktop").env if name == "record" else os.environ
         landscape().save("a.png")
         write_sound("song.wav", drums(2.5))
         if name == "replay":
@@ -150,12 +152,12 @@ def test_a_kill_costs_no_old_file_and_its_litter_goes_with_the_next_job(job):
     assert not any(Path("out").glob(".unfinished-*"))
 
 
-def test_a_show_paints_on_through_a_full_disk_and_replaces_only_its_own_files(stage):
+def test_a_show_paints_on_through_a_full_disk_and_replaces_only_its_own_files(desktop):
     Path("show.toml").write_text('[[pieces]]\npiece = "joy"\nsound = "demo"')
     line = "show", "show.toml", "--state", "state", "--windowed", "--size", "64x64"
     with ExitStack() as stack:
         state = stack.enter_context(mounted(Path("state"), "-t", "tmpfs", "-o", "size=1m", "none"))
-        with stage.playing(*line) as show:
+        with desktop.playing(*line) as show:
             theirs = {state / "status.json": b'{"mine": 1}', state / "canvas.png": b"a sketch"}
             for path, content in theirs.items():
                 (state / "theirs").write_bytes(content)
@@ -164,18 +166,18 @@ def test_a_show_paints_on_through_a_full_disk_and_replaces_only_its_own_files(st
             show.finish()
         assert set(theirs.values()) < set((before := files_under(state)).values())
         fill(state)
-        with stage.playing(*line) as show:
-            stage.press("q")
+        with desktop.playing(*line) as show:
+            desktop.press("q")
             show.finish()
         assert show.find("The place cannot be saved")
         assert files_under(state)[state / "canvas.png"] == before[state / "canvas.png"]
 
 
-def test_a_snapshot_that_cannot_be_saved_is_a_failure(stage):
+def test_a_snapshot_that_cannot_be_saved_is_a_failure(desktop):
     with mounted(Path("out"), "-t", "tmpfs", "-o", "size=64k", "none") as out:
         fill(out)
-        with stage.playing("play", "-i", "demo", "--size", "64x64", cwd=out) as play:
-            stage.press("s", "q")
+        with desktop.playing("play", "-i", "demo", "--size", "64x64", cwd=out) as play:
+            desktop.press("s", "q")
             play.finish(status=1)
         assert play.find(r"\.png could not be written \(No space")
         assert list(out.iterdir()) == [out / "filler"]

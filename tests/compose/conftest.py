@@ -7,7 +7,7 @@ from PIL import Image
 from inner_landscapes import LandscapeError
 from inner_landscapes.compose.detector import model_files
 from inner_landscapes.compose.synesthete.networks import Synesthete
-from support import landscape
+from tests.harness.painting import landscape
 
 
 @pytest.fixture(scope="session")

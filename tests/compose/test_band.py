@@ -8,7 +8,7 @@ import psutil
 
 from inner_landscapes.compose import lookout
 from inner_landscapes.compose.band import CameraBand
-from stage import eventually
+from tests.harness.processes import eventually
 
 
 def test_a_synthesiser_that_fails_is_trouble_each_time_and_the_sound_keeps_time(

@@ -5,7 +5,7 @@ import pytest
 
 from inner_landscapes.audio.mel import RATE
 from inner_landscapes.compose.mood import blend, transfer
-from support import chords, drums, write_sound
+from tests.harness.sounds import chords, drums, write_sound
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +16,7 @@ def smaller(monkeypatch):
 
 
 def test_a_blend_has_the_first_songs_notes_and_more_of_the_seconds_timbre(demo, monkeypatch):
-    from measure_blend import nearness  # librosa's features take seconds to load
+    from tools.measure.blend import nearness  # librosa's features take seconds to load
 
     first, second = demo[4 * RATE : 7 * RATE], drums(3, 3.3).astype(np.float32)
     figures = []

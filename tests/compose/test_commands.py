@@ -14,9 +14,11 @@ import pytest
 from PIL import Image
 
 from inner_landscapes.compose.instruments import VIBRAPHONE
-from stage import Painted, eventually
-from support import command, tone, write_sound
-from videos import sound_of
+from tests.harness.commands import command
+from tests.harness.desktop import Painted
+from tests.harness.processes import eventually
+from tests.harness.sounds import tone, write_sound
+from tests.harness.videos import sound_of
 
 LOW_PRIORITY_PATIENCE = 200  # the detector gets only the time that the other tests leave
 
@@ -77,7 +79,7 @@ def test_without_the_extra_the_message_names_it(film):
 
 
 def test_a_show_paints_what_its_camera_sees_and_is_deaf_while_that_is_away(
-    stage, bottles, detector, fluidsynth
+    desktop, bottles, detector, fluidsynth
 ):
     def status():
         return json.loads(Path("state/status.json").read_text())
@@ -88,12 +90,12 @@ def test_a_show_paints_what_its_camera_sees_and_is_deaf_while_that_is_away(
     )
     small = "--state", "state", "--windowed", "--size", "64x64", "--fps", 10
     record = ["parec", "--format=float32le", "--channels=1", "--rate=8000", "--latency-msec=50"]
-    with stage.playing("show", "show.toml", *small) as show:
+    with desktop.playing("show", "show.toml", *small) as show:
         eventually(lambda: status()["state"] == "deaf")
         assert "door.mp4' gives no picture" in status()["trouble"]["camera"]
         shutil.copy(bottles, "door.mp4")
         eventually(lambda: status()["state"] == "painting", LOW_PRIORITY_PATIENCE)
-        with subprocess.Popen(record, env=stage.env, stdout=subprocess.PIPE) as room:
+        with subprocess.Popen(record, env=desktop.env, stdout=subprocess.PIPE) as room:
             for _ in range(2):  # the second is heard a second after the first
                 eventually(
                     lambda: np.frombuffer(room.stdout.read(32_000), np.float32).std() > 0.01,
@@ -116,15 +118,17 @@ def test_a_check_finds_a_detector_that_is_damaged(tmp_path, fluidsynth):
 
 
 def test_play_needs_its_camera_at_the_start_and_rests_until_it_sees_something(
-    stage, film, detector, fluidsynth
+    desktop, film, detector, fluidsynth
 ):
     line = "play", "-i", "camera", "--detector", detector, "--size", "64x64", "--duration", 1
-    absent = command(*line, "--camera", "gone.mp4", env=stage.env)
+    absent = command(*line, "--camera", "gone.mp4", env=desktop.env)
     assert (absent.returncode, absent.stderr.count("\n")) == (1, 1)
     assert "The camera 'gone.mp4' gives no picture" in absent.stderr
-    over = command(*line, "--camera", film("a.mp4"), "--record", "a.mp4", "--force", env=stage.env)
+    over = command(
+        *line, "--camera", film("a.mp4"), "--record", "a.mp4", "--force", env=desktop.env
+    )
     assert "a.mp4 is also an input" in over.stderr
-    done = command(*line, "--camera", "a.mp4", env=stage.env)
+    done = command(*line, "--camera", "a.mp4", env=desktop.env)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
     assert "Painting joy to the camera" in done.stdout
     assert Painted.of(done.stdout).music_seconds == 0

@@ -15,9 +15,11 @@ from inner_landscapes.compose.mood.library import shelves_in
 from inner_landscapes.compose.mood.model import load_model, model_bytes
 from inner_landscapes.control.presets import bundled
 from inner_landscapes.show.file import read_show
-from stage import eventually
-from support import chords, command, drums, landscape, write_sound
-from videos import frames_of, sound_of
+from tests.harness.commands import command
+from tests.harness.painting import landscape
+from tests.harness.processes import eventually
+from tests.harness.sounds import chords, drums, write_sound
+from tests.harness.videos import frames_of, sound_of
 
 STORED = Path(__file__).with_name("format-1.moods")
 PIECES = '[[pieces]]\npiece = "calm"\n{0}\n[[pieces]]\npiece = "grief"\n{0}\n'
@@ -117,16 +119,16 @@ def test_a_show_by_mood_needs_both_its_keys(tmp_path, top, cause):
         read_show(tmp_path / "show.toml")
 
 
-def test_play_auto_chooses_by_the_sound_and_never_loads_the_picture_encoder(stage):
+def test_play_auto_chooses_by_the_sound_and_never_loads_the_picture_encoder(desktop):
     write_sound("a.wav", chords(120))
     Path("transformers.py").write_text("raise SystemExit('loaded')")
-    stage.env["PYTHONPATH"] = os.getcwd()  # noqa: PTH109
+    desktop.env["PYTHONPATH"] = os.getcwd()  # noqa: PTH109
     line = "play", "auto", "joy", "grief", "--model", STORED, "-i", "a.wav", "--size", "64x64"
-    with stage.playing(*line, "--fps", 10) as play:
+    with desktop.playing(*line, "--fps", 10) as play:
         play.said("Now painting grief")
 
 
-def test_a_show_by_mood_changes_its_piece_and_not_its_song(stage):
+def test_a_show_by_mood_changes_its_piece_and_not_its_song(desktop):
     def status():
         return json.loads(Path("state/status.json").read_text())
 
@@ -135,13 +137,13 @@ def test_a_show_by_mood_changes_its_piece_and_not_its_song(stage):
     Path("show.toml").write_text(f'order = "Mood"\nmodel = "my.moods"\n{pieces}')
     shutil.copy(STORED, "my.moods")
     small = "--state", "state", "--windowed", "--size", "64x64", "--fps", 10
-    with stage.playing("show", "show.toml", *small) as show:
+    with desktop.playing("show", "show.toml", *small) as show:
         eventually(lambda: status()["piece"] == "grief", 60)
         assert status()["seconds"] > 8
         show.process.terminate()
         show.finish()
 
     Path("my.moods").unlink()
-    with stage.playing("show", "show.toml", *small) as show:
+    with desktop.playing("show", "show.toml", *small) as show:
         show.said("Painting grief")
         assert "no mood model" in eventually(lambda: status()["trouble"].get("mood"))

@@ -15,9 +15,10 @@ from inner_landscapes.compose.score import Note, Part, Score
 from inner_landscapes.compose.synth import RATE, Synth
 from inner_landscapes.compose.video import Video
 from inner_landscapes.compose.writing import write_video
-from stage import eventually
-from support import difference, tone
-from videos import sound_of
+from tests.harness.painting import difference
+from tests.harness.processes import eventually
+from tests.harness.sounds import tone
+from tests.harness.videos import sound_of
 
 FLUTE_A = Score(120, 4, [Part(0, 0, 73, 100, 64, 70)], [Note(0, 69, 2, 2, 90)])
 

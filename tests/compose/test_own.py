@@ -17,9 +17,10 @@ from inner_landscapes.compose.synesthete.topline import top_line
 from inner_landscapes.network.picture import open_picture
 from inner_landscapes.show.file import read_show
 from inner_landscapes.show.programme import Programme
-from stage import Painted
-from support import command, landscape
-from videos import frames_of, sound_of
+from tests.harness.commands import command
+from tests.harness.desktop import Painted
+from tests.harness.painting import landscape
+from tests.harness.videos import frames_of, sound_of
 
 
 def heard(parts, count):
@@ -107,8 +108,8 @@ def test_a_show_plays_new_music_at_each_turn_and_after_a_restart(fluidsynth, log
 
 
 @pytest.mark.parametrize("line", ["play grief -i own", "show show.toml --windowed"])
-def test_a_live_run_paints_to_its_own_music(stage, fluidsynth, line):
+def test_a_live_run_paints_to_its_own_music(desktop, fluidsynth, line):
     Path("show.toml").write_text('[[pieces]]\npiece = "joy"\nsound = "own"\nduration = 60')
-    done = command(*line.split(), "--size", "64x64", "--fps", 10, "--duration", 4, env=stage.env)
+    done = command(*line.split(), "--size", "64x64", "--fps", 10, "--duration", 4, env=desktop.env)
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
     assert Painted.of(done.stdout).music_seconds > 0.5

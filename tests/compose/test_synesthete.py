@@ -18,8 +18,8 @@ from inner_landscapes.compose.synesthete.music import Music
 from inner_landscapes.compose.synesthete.networks import WEIGHTS
 from inner_landscapes.compose.synesthete.verses import Verses
 from inner_landscapes.control.presets import bundled
-from measure_synesthete import found_again, likeness
-from support import difference, landscape
+from tests.harness.melodies import found_again, likeness
+from tests.harness.painting import difference, landscape
 
 ODE = torch.tensor([64, 0, 64, 0, 65, 0, 67, 0, 67, 0, 65, 0, 64, 0, 62, 0])
 

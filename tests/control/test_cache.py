@@ -13,8 +13,8 @@ from inner_landscapes.control.setlist import Setlist
 from inner_landscapes.control.trainer import Trainer
 from inner_landscapes.show.file import read_show
 from inner_landscapes.show.programme import Programme
-from stage import eventually
-from support import landscape
+from tests.harness.painting import landscape
+from tests.harness.processes import eventually
 
 JOY = (BUNDLED_CHECKPOINTS / "joy.safetensors").read_bytes()
 

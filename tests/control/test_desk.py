@@ -9,8 +9,8 @@ from inner_landscapes import LandscapeError
 from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS, bundled
 from inner_landscapes.control.setlist import Setlist
 from inner_landscapes.control.trainer import Trainer
-from stage import eventually
-from support import landscape
+from tests.harness.painting import landscape
+from tests.harness.processes import eventually
 
 
 def comes_to(desk, name):

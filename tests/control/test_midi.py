@@ -12,7 +12,7 @@ from inner_landscapes import LandscapeError
 from inner_landscapes.control.midi import Midi
 from inner_landscapes.control.midimap import own_map, read_map
 from inner_landscapes.control.midiport import ports
-from stage import eventually
+from tests.harness.processes import eventually
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from pythonosc.osc_message_builder import build_msg
 
 from inner_landscapes import LandscapeError, Settings
 from inner_landscapes.control.osc import Osc
-from stage import eventually
+from tests.harness.processes import eventually
 
 
 @pytest.fixture

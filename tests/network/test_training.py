@@ -14,7 +14,8 @@ from inner_landscapes.network.picture import open_picture
 from inner_landscapes.network.targets import Targets, psnr_db
 from inner_landscapes.network.training import SCHEDULES, train
 from inner_landscapes.view import pixel_centres
-from support import difference, drums, hiss, landscape, listen, paint, tone, write_sound
+from tests.harness.painting import difference, landscape, listen, paint
+from tests.harness.sounds import drums, hiss, tone, write_sound
 
 PIECES = ["joy", "calm", "anxiety", "nostalgia", "grief"]
 

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from flashes import flashes_a_second
 from inner_landscapes import Painter, Run, Settings, load_piece, render, replay
 from inner_landscapes.actions import ACTIONS
 from inner_landscapes.audio.mel import HOP, RATE
@@ -22,9 +21,11 @@ from inner_landscapes.engine import Engine
 from inner_landscapes.output.finish import Finish, Light
 from inner_landscapes.output.metering import CanvasMeter, meter_of
 from inner_landscapes.settings import at_share
-from recording import begun, keep_up
-from support import ROOT, drums, hiss, tone, write_sound
-from videos import frames_of
+from tests.harness.commands import ROOT
+from tests.harness.flashes import flashes_a_second
+from tests.harness.recording import begun, keep_up
+from tests.harness.sounds import drums, hiss, tone, write_sound
+from tests.harness.videos import frames_of
 
 RUN = Run((120, 96))
 WILD = dict.fromkeys(["energy", "width", "length", "speed", "broken_colour"], 4)
@@ -209,9 +210,9 @@ print(len(switches))
 """
 
 
-def test_the_window_is_limited_as_it_is_flipped_and_does_not_strobe_to_fullscreen(stage):
+def test_the_window_is_limited_as_it_is_flipped_and_does_not_strobe_to_fullscreen(desktop):
     line = [sys.executable, "-c", WINDOW]
-    shown = subprocess.check_output(line, env=stage.env, cwd=ROOT / "tests", text=True)
+    shown = subprocess.check_output(line, env=desktop.env, cwd=ROOT / "tests", text=True)
     *flashes, switches = map(float, shown.split())
     assert (min(flashes[:2]) > 6, 2 <= min(flashes[2:]) <= max(flashes[2:]) <= 3) == (True, True)
     assert switches == 6

@@ -10,8 +10,9 @@ import pytest
 from Xlib.display import Display
 
 from inner_landscapes.output.monitors import Monitor, Projector
-from stage import eventually, open_hall
-from support import LINUX
+from tests.harness.commands import LINUX
+from tests.harness.desktop import open_two_monitors
+from tests.harness.processes import eventually
 
 DUMMY_DRIVER = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so")
 
@@ -20,32 +21,32 @@ DUMMY_DRIVER = Path("/usr/lib/xorg/modules/drivers/dummy_drv.so")
     not (DUMMY_DRIVER.exists() and shutil.which("xrandr")), reason="needs Xorg's dummy driver"
 )
 def test_the_picture_moves_to_the_projector_whenever_it_is_there(tmp_path):
-    with open_hall(tmp_path, (640, 480)) as stage:
+    with open_two_monitors(tmp_path, (640, 480)) as desktop:
 
         def is_on_laptop():
-            box = stage.painted_box()
+            box = desktop.painted_box()
             return box == (240, 180, 560, 420)
 
         line = "play", "-i", "demo", "--loop", "--fullscreen", "--monitor", 2, "--size", "320x240"
-        with stage.playing(*line) as play:
+        with desktop.playing(*line) as play:
             play.said("Monitor 2 is not there")
             for _ in range(2):
                 eventually(is_on_laptop)
-                stage.switch_projector(on=True)
-                eventually(lambda: stage.painted_box() == (800, 0, 1440, 480))
-                assert not cursor_shows(stage, 1000, 200)
-                stage.switch_projector(on=False)
+                desktop.switch_projector(on=True)
+                eventually(lambda: desktop.painted_box() == (800, 0, 1440, 480))
+                assert not cursor_shows(desktop, 1000, 200)
+                desktop.switch_projector(on=False)
             eventually(is_on_laptop)
-            assert cursor_shows(stage, 400, 300)
-            stage.press("f")  # the laptop's screen will do when it is asked for
-            eventually(lambda: stage.painted_box() == (0, 0, 800, 600))
-            stage.press("q")
+            assert cursor_shows(desktop, 400, 300)
+            desktop.press("f")  # the laptop's screen will do when it is asked for
+            eventually(lambda: desktop.painted_box() == (0, 0, 800, 600))
+            desktop.press("q")
             play.finish()
 
 
-def cursor_shows(stage, x, y):
-    stage.run("xdotool", "mousemove", x, y)
-    display = Display(stage.env["DISPLAY"])
+def cursor_shows(desktop, x, y):
+    desktop.run("xdotool", "mousemove", x, y)
+    display = Display(desktop.env["DISPLAY"])
     display.xfixes_query_version()
     pixels = display.xfixes_get_cursor_image(display.screen().root).cursor_image
     display.close()
@@ -90,9 +91,11 @@ print(*ImageGrab.grab().getbbox(), canvas.read().min())
 """
 
 
-def test_a_framebuffer_of_nothing_or_of_twice_the_window_does_no_harm(stage):
+def test_a_framebuffer_of_nothing_or_of_twice_the_window_does_no_harm(desktop):
     """X11 has neither, so GLFW's answers stand in for a minimised window and a HiDPI screen."""
-    shown = subprocess.check_output([sys.executable, "-c", SCALED_SCREEN], env=stage.env, text=True)
+    shown = subprocess.check_output(
+        [sys.executable, "-c", SCALED_SCREEN], env=desktop.env, text=True
+    )
     assert shown.split() == ["440", "450", "840", "750", "255"]
 
 
@@ -114,8 +117,8 @@ for width, height in (400, 300), (200, 150), (440, 330):
 """
 
 
-def test_a_window_smooths_the_canvas_unless_it_is_a_whole_multiple(stage):
-    shown = subprocess.check_output([sys.executable, "-c", STRIPES], env=stage.env, text=True)
+def test_a_window_smooths_the_canvas_unless_it_is_a_whole_multiple(desktop):
+    shown = subprocess.check_output([sys.executable, "-c", STRIPES], env=desktop.env, text=True)
     same, doubled, shrunk = map(int, shown.split())
     assert (same, doubled, shrunk > 5) == (2, 2, True)
 
@@ -142,12 +145,12 @@ subprocess.run("xrandr")
 @pytest.mark.skipif(not DUMMY_DRIVER.exists(), reason="needs Xorg's dummy driver")
 @pytest.mark.parametrize("screen", ["plain", "scaled"])
 def test_fullscreen_keeps_the_monitors_mode_and_waits_for_its_refresh(tmp_path, screen):
-    with open_hall(tmp_path, (640, 480)) as stage:
+    with open_two_monitors(tmp_path, (640, 480)) as desktop:
         for hz in (59, 75):
             timings = 800, 808, 816, 824, 600, 608, 616, 624
-            stage.run("xrandr", "--newmode", f"at{hz}", hz * 824 * 624 / 1e6, *timings)
-            stage.run("xrandr", "--addmode", "DUMMY0", f"at{hz}")
-        stage.run("xrandr", "--output", "DUMMY0", "--mode", "at59")
-        said = stage.run(sys.executable, "-c", FILLING, screen)
+            desktop.run("xrandr", "--newmode", f"at{hz}", hz * 824 * 624 / 1e6, *timings)
+            desktop.run("xrandr", "--addmode", "DUMMY0", f"at{hz}")
+        desktop.run("xrandr", "--output", "DUMMY0", "--mode", "at59")
+        said = desktop.run(sys.executable, "-c", FILLING, screen)
     assert said.startswith("interval 1\nfills True 800 600\n")
     assert re.findall(r"(\S+) .*\*", said) == ["at59"]

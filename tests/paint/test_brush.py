@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from flashes import flashes_a_second
 from inner_landscapes import Painter, Run, Settings, load_piece, render
 from inner_landscapes.audio.listener import Music
 from inner_landscapes.audio.mel import RATE
@@ -17,8 +16,10 @@ from inner_landscapes.paint.dose import BROAD, FINE, MEDIUM, Dosing
 from inner_landscapes.paint.scene import Scene
 from inner_landscapes.paint.subject import Subject
 from inner_landscapes.view import View, pixel_centres
-from measure_response import measure
-from support import SMALL, difference, drums, hiss, hum, motion, paint, tone, write_sound
+from tests.harness.flashes import flashes_a_second
+from tests.harness.painting import SMALL, difference, motion, paint
+from tests.harness.response import measure
+from tests.harness.sounds import drums, hiss, hum, tone, write_sound
 
 
 def scene(music, settings=None, seconds=1 / 30):

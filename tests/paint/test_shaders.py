@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from inner_landscapes.paint.context import shader_source
-from support import ROOT
+from tests.harness.commands import ROOT
 
 STAGES = sorted(p.name for p in (ROOT / "shaders").iterdir() if p.suffix in (".vert", ".frag"))
 

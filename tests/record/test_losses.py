@@ -10,7 +10,6 @@ import av
 import psutil
 import pytest
 
-from disks import files_under, mounted
 from inner_landscapes import LandscapeError, Run, replay
 from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
@@ -20,10 +19,11 @@ from inner_landscapes.record import recording as recording_module
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
 from inner_landscapes.record.recorder import Recorder
-from recording import begun, keep_up
-from stage import eventually
-from support import LINUX
-from videos import frames_of
+from tests.harness.commands import LINUX
+from tests.harness.disks import files_under, mounted
+from tests.harness.processes import eventually
+from tests.harness.recording import begun, keep_up
+from tests.harness.videos import frames_of
 
 RUN = Run((64, 64))
 

@@ -23,9 +23,11 @@ from inner_landscapes.paint.context import HeadlessContext, Pass
 from inner_landscapes.record.codecs import live_codec
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
-from recording import begun, keep_up
-from support import COLON, LINUX, Heard, difference
-from videos import click_offsets, clicks, frames_of, psnr_db, sound_of
+from tests.harness.commands import COLON, LINUX
+from tests.harness.logs import Heard
+from tests.harness.painting import difference
+from tests.harness.recording import begun, keep_up
+from tests.harness.videos import click_offsets, clicks, frames_of, psnr_db, sound_of
 
 RUN = Run((240, 180), seed=3)
 

@@ -10,7 +10,7 @@ from inner_landscapes.show.bookmark import Bookmark
 from inner_landscapes.show.conductor import Place
 from inner_landscapes.show.journal import Journal
 from inner_landscapes.show.programme import Programme
-from support import SMALL, difference
+from tests.harness.painting import SMALL, difference
 
 
 def text_of(*pieces):

@@ -14,8 +14,9 @@ from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.show import conductor as conductor_module
 from inner_landscapes.show.conductor import Conductor, Place
 from inner_landscapes.show.programme import Programme
-from stage import eventually
-from support import LINUX, write_sound
+from tests.harness.commands import LINUX
+from tests.harness.processes import eventually
+from tests.harness.sounds import write_sound
 
 RATE = 48_000
 

@@ -6,7 +6,7 @@ import pytest
 
 from inner_landscapes import LandscapeError
 from inner_landscapes.control.presets import bundled
-from support import LINUX
+from tests.harness.commands import LINUX
 
 JOY = '[[pieces]]\npiece = "joy"\nsound = "demo"\n'
 

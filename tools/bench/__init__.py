@@ -1,1 +1,1 @@
-"""The parts of `benchmark.py`."""
+"""The benchmark, which `__main__.py` runs."""

@@ -5,11 +5,10 @@ import time
 import numpy as np
 
 from inner_landscapes import Painter, Run, load_piece
-from videos import sound_of
-
-from .figures import Target, median, spread, table
-from .inputs import LARGE_PICTURE, LONG_SONG, SECONDS, SHORT_SONG, SMALL_PICTURE
-from .runs import Ran, play, run
+from tests.harness.videos import sound_of
+from tools.bench.figures import Target, median, spread, table
+from tools.bench.inputs import LARGE_PICTURE, LONG_SONG, SECONDS, SHORT_SONG, SMALL_PICTURE
+from tools.bench.runs import Ran, play, run
 
 REPEATS = 3
 QUICK_REPEATS = 10

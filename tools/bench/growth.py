@@ -8,10 +8,9 @@ import numpy as np
 from inner_landscapes import Piece, Run, load_piece
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.context import HeadlessContext
-
-from .figures import Target, table
-from .inputs import LONG_SONG, SHORT_SONG, hops
-from .runs import run
+from tools.bench.figures import Target, table
+from tools.bench.inputs import LONG_SONG, SHORT_SONG, hops
+from tools.bench.runs import run
 
 WARMING_FRAMES, FRAMES = 90, 90
 LEVEL, LINEAR = 1.1, 11  # a tenth over, for the noise in one run

@@ -9,7 +9,7 @@ from PIL import Image
 from inner_landscapes.arrays import Floats
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.mel import HOP
-from videos import sound_of
+from tests.harness.videos import sound_of
 
 SMALL_PICTURE, LARGE_PICTURE = Path("small.jpg"), Path("large.jpg")
 MEGAPIXELS = {SMALL_PICTURE: 0.2, LARGE_PICTURE: 24}

@@ -22,9 +22,8 @@ from inner_landscapes.audio.mel import MEL_BINS
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.classic import controls_for
 from inner_landscapes.paint.context import HeadlessContext
-
-from .figures import Target, median, spread, table
-from .inputs import SHORT_SONG, SMALL_PICTURE, hops
+from tools.bench.figures import Target, median, spread, table
+from tools.bench.inputs import SHORT_SONG, SMALL_PICTURE, hops
 
 SIDE, STEPS = 1080, 2
 FREQUENCIES = math.pi * torch.tensor(Recipe().frequencies)

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from inner_landscapes.arrays import Floats
-from stage import Painted, running
-
-from .figures import Target, median, table
-from .playing import pace_of
-from .runs import music, play
+from tests.harness.desktop import Painted
+from tests.harness.processes import running
+from tools.bench.figures import Target, median, table
+from tools.bench.playing import pace_of
+from tools.bench.runs import music, play
 
 SIDE, FPS = 1080, 120
 SECONDS, SETTLING_SECONDS = 20, 2.0

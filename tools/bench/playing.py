@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from inner_landscapes.arrays import Floats
-from stage import QUIET_BETWEEN_CLICKS, Painted
-
-from .figures import Target, median, spread, table
-from .inputs import SHORT_SONG, SMALL_PICTURE
-from .runs import Ran, play, run
+from tests.harness.desktop import QUIET_BETWEEN_CLICKS, Painted
+from tools.bench.figures import Target, median, spread, table
+from tools.bench.inputs import SHORT_SONG, SMALL_PICTURE
+from tools.bench.runs import Ran, play, run
 
 SECONDS = 30
 WAYS = {

@@ -15,9 +15,9 @@ import numpy as np
 import psutil
 
 from inner_landscapes.arrays import Floats
-from stage import Painted, family_of, running
-
-from .inputs import LONG_SONG
+from tests.harness.desktop import Painted
+from tests.harness.processes import family_of, running
+from tools.bench.inputs import LONG_SONG
 
 STOPWATCH, NOTED = Path(__file__).with_name("stopwatch.py"), Path("noted.json")
 SAMPLE_SECONDS = 0.5

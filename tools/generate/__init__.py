@@ -1,0 +1,1 @@
+"""Tools that write committed files: pictures, pages, the demo track and the filter banks."""

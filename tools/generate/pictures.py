@@ -1,0 +1,62 @@
+"""Paint the pictures in docs/images, to the demo track.
+
+Run it as `python -m tools.generate.pictures` after any change to the look.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from inner_landscapes import Painter, Piece, Run, load_piece
+from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+
+IMAGES = Path(__file__).parents[2] / "docs/images"
+PIECES = ("joy", "calm", "anxiety", "nostalgia", "grief")
+HUSH, BUILD, CLIMAX = 220, 490, 905  # frames of the demo track
+ANIMATION = range(525, 675, 2)  # two bars of its beat
+TILE, GAP = 360, 6
+
+
+def frames_of(piece: Piece, numbers: Sequence[int], size: tuple[int, int]) -> list[Image.Image]:
+    run = Run(size)
+    sound = np.concatenate(list(SoundFile(DEMO_TRACK).mono()))[: run.samples_by(max(numbers) + 1)]
+    with Painter(piece, run) as painter:
+        painted = enumerate(painter.feed(sound))
+        return [Image.fromarray(frame) for number, frame in painted if number in numbers]
+
+
+def sheet(columns: Sequence[Sequence[Image.Image]]) -> Image.Image:
+    pitch = TILE + GAP
+    whole = Image.new("RGB", (len(columns) * pitch - GAP, len(columns[0]) * pitch - GAP))
+    for across, column in enumerate(columns):
+        for down, frame in enumerate(column):
+            tile = frame.resize((TILE, TILE), Image.Resampling.LANCZOS)
+            whole.paste(tile, (across * pitch, down * pitch))
+    return whole
+
+
+def main() -> None:
+    IMAGES.mkdir(exist_ok=True)
+    pieces = [load_piece(name) for name in PIECES]
+    wide = pieces[0].changed(zoom=1)
+    frames_of(wide.changed(focus=(0.66, 0.46)), [BUILD], (1600, 1000))[0].save(
+        IMAGES / "joy.jpg", quality=80
+    )
+
+    both = [frames_of(piece, [HUSH, CLIMAX], (1080, 1080)) for piece in pieces]
+    sheet(both).save(IMAGES / "pieces.jpg", quality=84)
+
+    view = wide.settings.model_dump(include={"focus", "zoom", "tint"})
+    characters = [wide.changed(**piece.settings.model_dump() | view) for piece in pieces]
+    painted = [frames_of(piece, [CLIMAX], (1080, 1080))[0] for piece in characters]
+    with_crops = [[frame, frame.crop((300, 480, 300 + TILE, 480 + TILE))] for frame in painted]
+    sheet(with_crops).save(IMAGES / "characters.jpg", quality=84)
+
+    first, *rest = frames_of(wide, ANIMATION, (480, 270))
+    first.save(IMAGES / "beat.webp", save_all=True, append_images=rest, duration=67, quality=45)
+
+
+if __name__ == "__main__":
+    main()

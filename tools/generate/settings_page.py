@@ -1,0 +1,42 @@
+"""Write docs/settings.md from the tables of settings and actions."""
+
+from pathlib import Path
+
+from inner_landscapes import actions
+from inner_landscapes.settings import table
+
+PAGE = Path(__file__).parents[2] / "docs/settings.md"
+OPENING = """\
+# Settings and actions
+
+## Settings
+
+Put a setting in a [preset](pieces.md#presets), as `focus = [0.4, 0.3]`, or on the command line, as
+`--set focus=0.4,0.3`. The defaults here apply where the preset is silent. Those marked Brush or
+Classic affect only that style, and those marked Live only `play`. All can be changed
+[during a performance](performing.md).
+
+| Setting | Default | Takes | Meaning |
+|---|---|---|---|
+"""
+ACTIONS = """
+## Actions
+
+[Keys, OSC and MIDI](performing.md) all reach these. One that takes 0 or 1 turns over when it
+is given nothing.
+
+| Action | Keys | Takes | Meaning |
+|---|---|---|---|
+"""
+
+
+def page() -> str:
+    return OPENING + _rows(table()) + ACTIONS + _rows(actions.table())
+
+
+def _rows(rows: list[tuple[str, str, str, str]]) -> str:
+    return "".join(f"| `{name}` | {' | '.join(rest)} |\n" for name, *rest in rows)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

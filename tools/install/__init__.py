@@ -1,0 +1,1 @@
+"""The lock, and trials of installing on other systems and Pythons."""
