@@ -1,5 +1,7 @@
 """One frame of painting: listen, walk, colour, draw. It knows no clock, device or file."""
 
+from typing import ClassVar
+
 import moderngl
 import numpy as np
 
@@ -27,7 +29,15 @@ class Engine(Stateful):
     `save` and `restore` carry a painting, mid-stroke, to another engine with the same run.
     """
 
-    remembers = ("listener", "canvas", "brush", "classic", "frame", "zoom", "change_left")
+    state_keys: ClassVar = {
+        "listener": "listener",
+        "canvas": "canvas",
+        "brush": "brush",
+        "classic": "classic",
+        "frame": "frame",
+        "zoom": "zoom",
+        "change_left": "change_left",
+    }
 
     def __init__(
         self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None

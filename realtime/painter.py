@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from .arrays import Floats, Pixels
 from .audio.mel import RATE
@@ -17,7 +17,7 @@ from .output.finish import Finish, Light
 from .paint.context import HeadlessContext
 from .piece import Piece, Run, as_run
 from .settings import Settings
-from .state import State, Stateful
+from .state import Saved, State, Stateful
 
 USUAL_CHANNELS, MOST_CHANNELS = 8, 64
 RATES = (1000, 768_000)
@@ -26,7 +26,13 @@ RATES = (1000, 768_000)
 class Painter(Stateful):
     """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
 
-    remembers = ("engine", "downmix", "frames", "waiting", "finish")
+    state_keys: ClassVar = {
+        "engine": "engine",
+        "downmix": "downmix",
+        "frames": "frames",
+        "waiting": "waiting",
+        "finish": "finish",
+    }
 
     def __init__(
         self, piece: Piece | str | Path, run: Run | None = None, *, rate: float = RATE
@@ -76,7 +82,7 @@ class Painter(Stateful):
         with self._context.current():
             return super().save()
 
-    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+    def restore(self, state: Saved, prefix: str = "") -> None:
         with self._context.current():
             super().restore(state, prefix)
 

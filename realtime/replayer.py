@@ -24,14 +24,13 @@ from .output.video import Quality, sound_rate_for
 from .paint.context import HeadlessContext
 from .piece import Run
 from .progress import Progress, unwatched
-from .record.format import videos_of
+from .record.format import ANALYSIS_KEYS, CANVAS_KEY, migrated, videos_of
 from .record.reader import Step, Take
 from .state import State
 
 SAME_SHAPE = 0.005  # 1366x768 and 3840x2160 differ by less
 DISSOLVE_FRAMES = 5
 LEAD_SECONDS = 10  # before an excerpt, in which to paint over an enlarged canvas
-CANVAS = "canvas.paint"
 
 Shown = tuple[Pixels, Light]
 
@@ -79,7 +78,7 @@ def replay(
 
 def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iterator[Shown]:
     """What comes long before `first` is painted at the take's own size, and not read."""
-    steps, state = take.steps(), take.state() | {CANVAS: take.canvas()}
+    steps, state = take.steps(), take.state() | {CANVAS_KEY: take.canvas()}
     step, last_slot, lead = next(steps), -1, first - LEAD_SECONDS * run.fps
     cue = step.cue
     if step.slot < lead:
@@ -135,22 +134,17 @@ def _engine_in(gl: moderngl.Context, saved: State, cue: Cue, own: Run, run: Run)
     recorded, wanted = (width / height for width, height in (own.size, run.size))
     same_shape = abs(wanted / recorded - 1) < SAME_SHAPE
     engine = Engine(gl, cue.piece.checkpoint, run, recorded if same_shape else None)
-    state, canvas = engine.save(), saved[CANVAS]
-    # Another release may remember other things. What the two have in common carries over.
-    for name, array in saved.items():
-        fits = name in state and _layout(array) == _layout(state[name])
-        if fits and (same_shape or name.startswith("listener.")):
-            state[name] = array
+    canvas = saved[CANVAS_KEY]
+    kept = {
+        key: array for key, array in saved.items() if same_shape or key.startswith(ANALYSIS_KEYS)
+    }
+    state = migrated(kept, engine.save())
     if same_shape:
-        state[CANVAS] = _resized(canvas, run.size)
+        state[CANVAS_KEY] = _resized(canvas, run.size)
     engine.restore(state)
     if not same_shape and canvas.any():
         engine.underpaint(cue.piece.settings)
     return engine
-
-
-def _layout(array: NDArray[np.generic]) -> tuple[object, ...]:
-    return array.ndim, array.dtype.names
 
 
 def _resized(paint: NDArray[np.uint16], size: tuple[int, int]) -> NDArray[np.uint16]:

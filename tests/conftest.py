@@ -17,6 +17,7 @@ from tests.harness.commands import ROOT
 from tests.harness.desktop import open_desktop
 from tests.harness.logs import Heard
 from tests.harness.painting import landscape
+from tests.harness.reference import compare
 from tests.harness.rig import open_rig
 
 if sys.platform == "win32":
@@ -30,6 +31,10 @@ def skip_without_ffmpeg(event, arguments):
 
 if not shutil.which("ffmpeg"):
     sys.addaudithook(skip_without_ffmpeg)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-references", action="store_true", help="repaint tests/reference")
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -88,6 +93,15 @@ def encoder():
 def gl():
     with closing(HeadlessContext()) as context, context.current() as current:
         yield current
+
+
+@pytest.fixture
+def reference(gl, request):
+    """Holds a list of frames to the picture of a name."""
+    if "llvmpipe" not in gl.info["GL_RENDERER"]:
+        pytest.skip("needs Mesa's software renderer")
+    update = request.config.getoption("--update-references")
+    return lambda name, frames: compare(frames, ROOT / f"tests/reference/{name}.png", update=update)
 
 
 @pytest.fixture

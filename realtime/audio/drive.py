@@ -1,5 +1,7 @@
 """The automatic gain, and levels stretched between what is quiet and loud for this music."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..arrays import Floats
@@ -23,7 +25,12 @@ ABSENT_BAND_DB = np.array([0.0, 24.0, 24.0, 42.0])  # a band this far under the 
 class Drive(Stateful):
     """Percentiles of the music heard lately, which start from the training song's."""
 
-    remembers = ("heard_db", "ticks_at_rest", "learned_db", "song_db")
+    state_keys: ClassVar = {
+        "heard_db": "heard_db",
+        "ticks_at_rest": "ticks_at_rest",
+        "learned_db": "learned_db",
+        "song_db": "song_db",
+    }
 
     def __init__(self, saved_db: Floats) -> None:
         self._saved_db = saved_db

@@ -1,5 +1,7 @@
 """Tells music from the room. Faint music and hiss can share a level, so steadiness counts too."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..arrays import Floats
@@ -27,7 +29,13 @@ LONGEST_CHORD_TICKS = 30 * TICKS_PER_SECOND
 class Gate(Stateful):
     """Open for anything loud, for a faint sound that changes, and for a faint held chord."""
 
-    remembers = ("levels_db", "mels", "power", "steady_ticks", "faint_music")
+    state_keys: ClassVar = {
+        "levels_db": "levels_db",
+        "mels": "mels",
+        "power": "power",
+        "steady_ticks": "steady_ticks",
+        "faint_music": "faint_music",
+    }
 
     def __init__(self) -> None:
         self.levels_db: Floats = np.full(BLOCK_TICKS * BLOCKS, SILENCE_DB)

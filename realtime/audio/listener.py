@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -41,10 +42,17 @@ class Music:
 class Listener(Stateful):
     """The analyser, the gate, the drive and the zoom rule, for one checkpoint."""
 
-    remembers = (
-        *("analyser", "gate", "drive", "zoom_signal", "zoom"),
-        *("mel", "held_mel", "held_seconds", "envelope_db"),
-    )
+    state_keys: ClassVar = {
+        "analyser": "analyser",
+        "gate": "gate",
+        "drive": "drive",
+        "zoom_signal": "zoom_signal",
+        "zoom": "zoom",
+        "mel": "mel",
+        "held_mel": "held_mel",
+        "held_seconds": "held_seconds",
+        "envelope_db": "envelope_db",
+    }
 
     def __init__(self, profile: SongProfile) -> None:
         self._profile = profile

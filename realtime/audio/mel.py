@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 
@@ -67,7 +68,7 @@ def levels_db(hop: Floats) -> Floats:
 class Analyser(Stateful):
     """Tick k covers the WINDOW samples before (k + 1) * HOP, however they were cut into blocks."""
 
-    remembers = ("recent", "samples_heard")
+    state_keys: ClassVar = {"recent": "recent", "samples_heard": "samples_heard"}
 
     def __init__(self, filters: Floats, zoom_filters: Floats) -> None:
         self._filters = filters.astype(np.float64)

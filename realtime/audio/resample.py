@@ -1,16 +1,15 @@
 """Any rate and channel count to what the analyser hears, and a stream cut into frames."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 import soxr
-from numpy.typing import NDArray
 
 from ..arrays import Floats
-from ..state import Stateful
+from ..state import Saved, Stateful
 from .mel import RATE
 
 LARGEST_SAMPLE = np.float32(2**16)  # some programs write floats on the scale of 16-bit integers
@@ -43,7 +42,7 @@ class Mixer(Stateful):
     It judges fixed spans of the input, so the result does not depend on the size of the blocks.
     """
 
-    remembers = ("unjudged", "powers", "solo")
+    state_keys: ClassVar = {"unjudged": "unjudged", "powers": "powers", "solo": "solo"}
 
     def __init__(self, rate: int) -> None:
         self._span = math.ceil(rate / JUDGEMENTS_PER_SECOND)
@@ -83,7 +82,7 @@ class Mixer(Stateful):
 class Downmix(Stateful):
     """Blocks [samples] or [samples, channels] at any rate in, mono at RATE out."""
 
-    remembers = ("mixer", "tail", "taken", "given")
+    state_keys: ClassVar = {"mixer": "mixer", "tail": "tail", "taken": "taken", "given": "given"}
     mixer: Mixer
     tail: Floats  # the latest input, from a sample that lines up with an output sample
     taken: int
@@ -123,7 +122,7 @@ class Downmix(Stateful):
     def flush(self) -> Floats:
         return self(np.zeros(0), last=True)
 
-    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+    def restore(self, state: Saved, prefix: str = "") -> None:
         """soxr's own state cannot be saved, so a new stream is run up over the tail."""
         self._restart()
         super().restore(state, prefix)

@@ -1,5 +1,7 @@
 """Which of the three zoom levels the music asks for."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..arrays import Floats
@@ -18,7 +20,7 @@ THRESHOLD_PERCENTILES = (40, 75)
 class ZoomSignal(Stateful):
     """The moving average of each 96-bin frame's 75th percentile."""
 
-    remembers = ("recent",)
+    state_keys: ClassVar = {"recent": "recent"}
 
     def __init__(self, mel_bounds: Floats) -> None:
         self._mel_bounds = mel_bounds
@@ -33,7 +35,12 @@ class ZoomSignal(Stateful):
 class ZoomLevel(Stateful):
     """Level 0, 1 or 2, from the signal: it must pass a threshold by a margin, after a hold."""
 
-    remembers = ("level", "ticks_held", "offset", "centring_ticks")
+    state_keys: ClassVar = {
+        "level": "level",
+        "ticks_held": "ticks_held",
+        "offset": "offset",
+        "centring_ticks": "centring_ticks",
+    }
 
     def __init__(self, signal_bounds: Floats, thresholds: Floats) -> None:
         self._signal_bounds = signal_bounds

@@ -4,7 +4,7 @@ Each output has a `Finish` of its own, since each has its own clock, and a windo
 """
 
 from dataclasses import dataclass
-from typing import NewType
+from typing import ClassVar, NewType
 
 import numpy as np
 
@@ -36,7 +36,7 @@ class Light:
 class Finish(Stateful):
     """A flash needs a rise, so the limit only ever dims. Going dark is never held up."""
 
-    remembers = ("counter", "ceiling")
+    state_keys: ClassVar = {"counter": "counter", "ceiling": "ceiling"}
 
     def __init__(self) -> None:
         self.counter = FlashCounter()

@@ -4,6 +4,8 @@ A flash is a rise and a fall of 0.1 in relative luminance, or of 20/320 in red l
 where the colour is a saturated red.
 """
 
+from typing import ClassVar
+
 import numpy as np
 
 from ..arrays import Floats
@@ -38,7 +40,14 @@ def light_of(cells: Floats) -> Floats:
 class FlashCounter(Stateful):
     """Follows luminance and redness in each area. It starts from black."""
 
-    remembers = ("now", "way", "extreme", "changed_at", "red_at", "busy_until")
+    state_keys: ClassVar = {
+        "now": "now",
+        "way": "way",
+        "extreme": "extreme",
+        "changed_at": "changed_at",
+        "red_at": "red_at",
+        "busy_until": "busy_until",
+    }
 
     def __init__(self) -> None:
         self.now = 0.0  # in seconds

@@ -4,15 +4,15 @@ A walker finds its whole path when it starts, so that the stroke can taper to wh
 The stroke then grows along that path at the music's pace.
 """
 
-from collections.abc import Mapping
 from functools import lru_cache, partial
-from typing import Any
+from typing import ClassVar
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats
+from ..state import Saved
 from .context import UNDER, Cover, Pass, record
 from .dose import DRIFT, FINE, SIZES, Dosing
 from .marks import LEVELS, MARKS, SIZE, bake_marks
@@ -30,7 +30,14 @@ TASTES = 3  # places whose colours a brush mixes: its start, and the thirds of i
 
 
 class Brush(Style):
-    remembers = ("dosing", "starts", "strokes", "sizes", "ages")
+    state_keys: ClassVar = {
+        "dosing": "dosing",
+        "starts": "starts",
+        "strokes": "strokes",
+        "sizes": "sizes",
+        "ages": "ages",
+        "size_names": "_size_names",
+    }
 
     def __init__(self, gl: moderngl.Context, guides: Guides) -> None:
         self._marks = bake_marks(gl)
@@ -39,7 +46,7 @@ class Brush(Style):
         self._draw = Pass(gl, "brush_stroke.vert", STROKE, fragment="brush_stroke.frag")
         self._draw.set(marks=Unit.MARKS, mark_size=SIZE, mark_levels=LEVELS, most_wet=MOST_WET)
         self._ground = Cover(gl, "wash.frag")
-        self.starts = Starts()
+        self.starts, self._size_names = Starts(), np.array([size.name for size in SIZES])
         self._extent: tuple[float, float] | None = None
         self.follow(guides)
         self.start_afresh()
@@ -56,16 +63,22 @@ class Brush(Style):
         self.sizes = np.zeros(0, np.int64)  # each one's index in SIZES
         self.ages = np.zeros(0)  # in seconds
 
-    def restore(self, state: Mapping[str, NDArray[Any]], prefix: str = "") -> None:
+    def restore(self, state: Saved, prefix: str = "") -> None:
+        """The state may be of a release with other sizes of brush, which are matched by name."""
+        names = self._size_names
         super().restore(state, prefix)
-        self._extent = None
+        is_same = self._size_names[:, None] == names  # [saved, today's]
+        starts, self._size_names, self._extent = self.starts, names, None
+        starts.owed, starts.cursors = starts.owed @ is_same, starts.cursors @ is_same
+        self._keep(is_same.any(axis=1)[self.sizes])
+        self.sizes = is_same.argmax(axis=1)[self.sizes]
 
     def walk(self, scene: Scene) -> Floats:
         settings = scene.settings
         self._subject = self._subject_of(scene.view)
         before, self._extent = self._extent, scene.field.extent
         if before not in (None, self._extent):  # they would go on in another place
-            self.strokes, self.sizes, self.ages = self.strokes[:0], self.sizes[:0], self.ages[:0]
+            self._keep(slice(0))
         self._dose = self.dosing.dose(scene, self._subject)
         by_size = [
             self.starts.for_size(scene, self._dose, self._subject, size)
@@ -119,6 +132,9 @@ class Brush(Style):
         # A stroke that the music has left behind lifts off, so that it does not spoil the hush.
         growing = (grown[:, 1] < 1) & ((ages < PATIENCE_SECONDS) | (sizes == DRIFT))
         self.strokes, self.sizes, self.ages = strokes[growing], sizes[growing], ages[growing]
+
+    def _keep(self, kept: NDArray[np.bool] | slice) -> None:
+        self.strokes, self.sizes, self.ages = self.strokes[kept], self.sizes[kept], self.ages[kept]
 
     def _loaded(self, scene: Scene, colours: Floats) -> NDArray[np.void]:
         """The new strokes, with paint on them."""

@@ -1,6 +1,7 @@
 """The canvas that strokes build up on. No walker reads it."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import moderngl
 import numpy as np
@@ -53,7 +54,7 @@ class Field:
 class Canvas(Stateful):
     """Row 0 is the top. It has 16 bits a channel, since faint strokes never converge in 8."""
 
-    remembers = ("paint",)
+    state_keys: ClassVar = {"paint": "paint"}
 
     def __init__(self, gl: moderngl.Context, size: tuple[int, int]) -> None:
         largest = gl.info["GL_MAX_TEXTURE_SIZE"]

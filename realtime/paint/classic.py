@@ -1,6 +1,7 @@
 """The classic style: translucent lines from walkers that turn at random."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import moderngl
 import numpy as np
@@ -48,7 +49,7 @@ def controls_for(intensity: float, settings: Settings, seconds: float) -> Contro
 
 
 class Classic(Style):
-    remembers = ("walkers",)
+    state_keys: ClassVar = {"walkers": "walkers"}
 
     def __init__(self, gl: moderngl.Context) -> None:
         self._walk = Pass(gl, "classic_walk.vert", WALKER, gives=STEP)

@@ -1,6 +1,7 @@
 """How much paint each brush lays in a frame, and how fast: where the music becomes motion."""
 
 from dataclasses import astuple, dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from .subject import Subject
 class Size:
     """One of the brushes."""
 
+    name: str  # which takes store
     width: float  # units
     length: float
     joints: int  # straight pieces in a stroke
@@ -30,11 +32,11 @@ class Size:
 BROAD, MEDIUM, DRIFT, FINE, DETAIL = range(5)  # in the order of drawing
 BIG = [BROAD, MEDIUM]
 SIZES = (
-    Size(width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
-    Size(width=22, length=110, joints=9, speed=7.5, crawl=0.04, boldness=0.75),
-    Size(width=30, length=380, joints=12, speed=0.4, crawl=1.0, boldness=1.0),
-    Size(width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
-    Size(width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
+    Size("broad", width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
+    Size("medium", width=22, length=110, joints=9, speed=7.5, crawl=0.04, boldness=0.75),
+    Size("drift", width=30, length=380, joints=12, speed=0.4, crawl=1.0, boldness=1.0),
+    Size("fine", width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
+    Size("detail", width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
 )
 
 # Paint is counted in coats: strokes whose full bounds add up to the field's area. Strokes taper
@@ -80,7 +82,13 @@ class Dose:
 class Dosing(Stateful):
     """Loudness sets the amount of paint, and the bands share it out among the brushes."""
 
-    remembers = ("opening_coats", "settling_coats", "resolving_coats", "hush", "aim")
+    state_keys: ClassVar = {
+        "opening_coats": "opening_coats",
+        "settling_coats": "settling_coats",
+        "resolving_coats": "resolving_coats",
+        "hush": "hush",
+        "aim": "aim",
+    }
 
     def __init__(self) -> None:
         # What is still owed of each.

@@ -1,6 +1,7 @@
 """Where brush walkers start: evenly over the field, but more and finer where there is detail."""
 
 from functools import cache
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,7 @@ SIZE_SPREAD = (0.6, 1.4)
 
 
 class Starts(Stateful):
-    remembers = ("owed", "cursors")
+    state_keys: ClassVar = {"owed": "owed", "cursors": "cursors"}
     detail: Pixels  # the picture's map of it
 
     def __init__(self) -> None:

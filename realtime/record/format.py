@@ -4,10 +4,13 @@ import re
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
+from numpy.lib.recfunctions import assign_fields_by_name
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from ..output.video import SUFFIXES
 from ..piece import Run
+from ..state import State
 
 FORMAT = 2  # format 1 lacks only `shed`
 SUFFIX = ".take"
@@ -18,6 +21,10 @@ SOUND = "sound.wav"
 HEARD = "heard.f32"
 CANVAS = "canvas.npy"
 STATE = "state.npz"
+
+CANVAS_KEY, ANALYSIS_KEYS = "canvas.paint", "listener."  # in the engine's state
+# What was true of the releases that did not yet save it.
+FIRST_STATE = {"brush.size_names": np.array(["broad", "medium", "drift", "fine", "detail"])}
 
 HEARD_TYPE = "<f4"
 SOUND_SAMPLE_BYTES = 8  # two floats
@@ -59,6 +66,15 @@ class Frame(BaseModel):
     samples: NonNegativeInt  # of HEARD
     work: Annotated[float, Field(gt=0, le=240)] = 1  # in frames
     shed: Annotated[float, Field(ge=0, le=1)] = 0  # the share of the paint that was left out
+
+
+def migrated(saved: State, blank: State) -> State:
+    """Another release may save other keys, and other fields. Those in common carry over."""
+    state = blank | {key: saved[key] for key in saved.keys() & blank.keys()}
+    for key in (key for key, array in blank.items() if array.dtype.names):
+        records, state[key] = state[key], np.zeros(state[key].shape, blank[key].dtype)
+        assign_fields_by_name(state[key], records)
+    return state
 
 
 def take_of(video: Path) -> Path:

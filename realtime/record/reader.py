@@ -85,7 +85,7 @@ class Take:
 
     def state(self) -> State:
         with self._reading(take.STATE) as file, np.load(file) as arrays:
-            return dict(arrays)
+            return take.FIRST_STATE | dict(arrays)
 
     def steps(self) -> Iterator[Step]:
         return islice(self._steps(), self._good_steps)

@@ -36,7 +36,7 @@ class TakeWriter:
         self._cue: Cue | None = None
         self._samples = 0
         (folder / take.HEADER).write_text(header.model_dump_json(indent=2), encoding="utf-8")
-        canvas = state.pop("canvas.paint")
+        canvas = state.pop(take.CANVAS_KEY)
         with (folder / take.CANVAS).open("wb") as file:  # `np.save` would not name a full disk
             npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(canvas))
             file.write(canvas.data)

@@ -52,7 +52,7 @@ class Job:
             self._record(request.getfixturevalue("joy"), request.getfixturevalue("log"))
         if name in ("learn", "blend"):
             self.line += ["--encoder", str(request.getfixturevalue("encoder"))]
-            shutil.copy(ROOT / "tests/compose/format-1.moods", "m")
+            shutil.copy(ROOT / "tests/stored/format-1.moods", "m")
             for mood, sound in enumerate((drums, chords)):
                 Path(f"moods/{mood}").mkdir(parents=True)
                 landscape().rotate(90 * mood).save(f"moods/{mood}/a.png")

@@ -15,13 +15,13 @@ from inner_landscapes.compose.mood.library import shelves_in
 from inner_landscapes.compose.mood.model import load_model, model_bytes
 from inner_landscapes.control.presets import bundled
 from inner_landscapes.show.file import read_show
-from tests.harness.commands import command
+from tests.harness.commands import ROOT, command
 from tests.harness.painting import landscape
 from tests.harness.processes import eventually
 from tests.harness.sounds import chords, drums, write_sound
 from tests.harness.videos import frames_of, sound_of
 
-STORED = Path(__file__).with_name("format-1.moods")
+STORED = ROOT / "tests/stored/format-1.moods"
 PIECES = '[[pieces]]\npiece = "calm"\n{0}\n[[pieces]]\npiece = "grief"\n{0}\n'
 
 

@@ -18,11 +18,12 @@ from inner_landscapes.compose.mood.ranking import two_of
 from inner_landscapes.compose.mood.recognition import held_out_recognition, recognition
 from inner_landscapes.compose.mood.songs import sound_features
 from inner_landscapes.compose.sources import picture_at, picture_of
+from tests.harness.commands import ROOT
 from tests.harness.painting import landscape, listen
 from tests.harness.sounds import chords, drums, hiss
 
 # Learned from the library in test_match.py, where joy is with the drums and grief with the chords.
-STORED = Path(__file__).with_name("format-1.moods")
+STORED = ROOT / "tests/stored/format-1.moods"
 
 
 def changes(joy, sound, hold_seconds, performer=None):

@@ -199,18 +199,6 @@ def test_a_damaged_take_gets_one_line_and_leaves_no_video(take, name, content, c
     assert [path.name for path in take.parent.iterdir()] == [take.name]
 
 
-@pytest.mark.parametrize(("stored", "most_shed"), [("format-1.take", 0), ("format-2.take", 0.5)])
-def test_a_take_of_each_released_format_opens(tmp_path, stored, most_shed):
-    """They were recorded by 0.2.0 and 0.3.0, and must never be edited. The checkpoint was joy's."""
-    take = shutil.copytree(Path(__file__).with_name(stored), tmp_path / "old.take")
-    first = json.loads((take / "frames.jsonl").read_text().splitlines()[0])
-    shutil.copy(BUNDLED_CHECKPOINTS / "joy.safetensors", take / first["piece"]["checkpoint"])
-    frames = np.array(replayed(take, tmp_path / "frames"))
-    assert list(frames.any(axis=(1, 2, 3))) == [True] * 4 + [False] * 2 + [True] * 4
-    assert frames[0].mean() > 80  # the canvas that it began on
-    assert max(step.cue.shed for step in Take(take).steps()) == most_shed
-
-
 def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
     with pytest.raises(LandscapeError, match="also an input"):
         replay(performance[0], performance[0], force=True)

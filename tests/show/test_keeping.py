@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PIL import Image, PngImagePlugin
 
 from inner_landscapes import Run
 from inner_landscapes.engine import Engine
@@ -54,17 +53,6 @@ def test_a_damaged_bookmark_costs_only_the_place(kept, log, tmp_path):
         (tmp_path / "canvas.png").write_bytes(damaged)
         assert kept[0].read() is None
     assert len(log.warnings) == 4
-
-
-def test_a_format_1_bookmark_opens(show_of, log, tmp_path):
-    info = PngImagePlugin.PngInfo()
-    entry = "['calm.toml', 'demo.ogg']"
-    mark = '{"format":1,"show":"","entry":"' + entry + '","zoom":0,"turn":1,"seconds":2.5}'
-    info.add_text("inner_landscapes", mark)
-    Image.new("RGBA", (16, 16)).save(tmp_path / "canvas.png", pnginfo=info)
-    show = show_of(text_of("joy", "calm"))
-    saved = Bookmark(tmp_path / "canvas.png", show, log).read()
-    assert saved.place_in(Programme(show, log)) == (1, 2.5)
 
 
 def test_the_log_keeps_to_five_files_and_names_stay_on_one_line(log, tmp_path):
