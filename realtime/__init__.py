@@ -4,14 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .control.new_piece import train_piece
-    from .control.pieces import load_piece
+    from .drivers.offline import render
+    from .drivers.painter import Painter
+    from .drivers.replay import replay
     from .errors import LandscapeError
     from .network.training import Recipe
-    from .offline import render
-    from .painter import Painter
-    from .piece import Piece, Run
-    from .replayer import replay
+    from .paint.run import Run
+    from .pieces.loader import load_piece
+    from .pieces.new_piece import train_piece
+    from .pieces.piece import Piece
     from .settings import Settings
 
 __all__ = [
@@ -29,15 +30,15 @@ __all__ = [
 
 _HOMES = {
     "LandscapeError": ".errors",
-    "Painter": ".painter",
-    "Piece": ".piece",
+    "Painter": ".drivers.painter",
+    "Piece": ".pieces.piece",
     "Recipe": ".network.training",
-    "Run": ".piece",
+    "Run": ".paint.run",
     "Settings": ".settings",
-    "load_piece": ".control.pieces",
-    "render": ".offline",
-    "replay": ".replayer",
-    "train_piece": ".control.new_piece",
+    "load_piece": ".pieces.loader",
+    "render": ".drivers.offline",
+    "replay": ".drivers.replay",
+    "train_piece": ".pieces.new_piece",
 }
 
 

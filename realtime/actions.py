@@ -9,7 +9,7 @@ from .errors import LandscapeError, suggestion
 from .settings import Settings
 
 # Takes an action's or a setting's name and a value, or None. Raises LandscapeError for a bad one.
-Obey = Callable[[str, object], None]
+Apply = Callable[[str, object], None]
 
 
 @dataclass(frozen=True)

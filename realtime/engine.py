@@ -5,19 +5,21 @@ from typing import ClassVar
 import moderngl
 import numpy as np
 
-from .arrays import Floats, Pixels
-from .audio.listener import Listener, Music
+from .analysis.features import AudioFeatures
+from .analysis.listener import Listener
 from .network.checkpoint import Checkpoint
 from .network.colours import colours_at
-from .paint.brush import Brush
 from .paint.canvas import Canvas, Field
-from .paint.classic import Classic
+from .paint.frame_context import FrameContext
+from .paint.maps import MapTextures
 from .paint.margins import Margins
-from .paint.scene import Guides, Scene
-from .piece import Run
+from .paint.run import Run
+from .paint.styles.brush.brush import Brush
+from .paint.styles.classic import Classic
+from .picture.view import View
 from .settings import Settings
-from .state import Stateful
-from .view import View
+from .support.arrays import Floats, Pixels
+from .support.state import Stateful
 
 COVERED = 0.9
 UNDERPAINTING = ((1.0, 0.8), (1.5, 0.35), (2.5, 0.1))  # seconds, and the loudness that they imitate
@@ -47,17 +49,17 @@ class Engine(Stateful):
         self._run = run
         self._aspect = aspect or run.size[0] / run.size[1]
         self.checkpoint = checkpoint
-        self._guides = _guides_for(gl, checkpoint)
+        self._maps = _guides_for(gl, checkpoint)
         self.listener = Listener(checkpoint.profile)
         self.canvas = Canvas(gl, run.size)
-        self.brush = Brush(gl, self._guides)
+        self.brush = Brush(gl, self._maps)
         self.classic = Classic(gl)
         self._margins = Margins(gl)
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
         self.change_left = 0.0
 
-    def step(self, samples: Floats, settings: Settings, work: float = 1) -> Music:
+    def step(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
         """Paint one frame to the mono samples, at 22,050 Hz, that came since the last.
 
         A driver that is not keeping up can have it do more than one frame's `work`.
@@ -66,7 +68,7 @@ class Engine(Stateful):
         self._paint(music, settings, work / float(self._run.fps))
         return music
 
-    def listen(self, samples: Floats, settings: Settings, work: float = 1) -> Music:
+    def listen(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
         """Follow one frame of music without painting it."""
         music = self.listener.hear(samples, settings)
         wanted = music.zoom_level if settings.zoom == "auto" else settings.zoom - 1
@@ -80,9 +82,9 @@ class Engine(Stateful):
     def change(self, checkpoint: Checkpoint) -> None:
         """Let go of the picture, and paint this one over it in the coming `change_seconds`."""
         self.checkpoint = checkpoint
-        self._guides.release()
-        self._guides = _guides_for(self._gl, checkpoint)
-        self.brush.follow(self._guides)
+        self._maps.release()
+        self._maps = _guides_for(self._gl, checkpoint)
+        self.brush.follow(self._maps)
         self.listener = self.listener.carried_to(checkpoint.profile)
         self.change_left = 1.0
 
@@ -97,31 +99,33 @@ class Engine(Stateful):
         self.canvas.paint = pixels.astype(np.uint16) * np.uint16(257)
         self.zoom, self.listener.zoom.level = zoom, round(zoom)
         if pixels[..., 3].mean() > COVERED * 255:  # or the broad first strokes would bury it
-            self.brush.dosing.opening_coats = 0.0
+            self.brush.budgeter.opening_coats = 0.0
 
     def underpaint(self, settings: Settings) -> None:
         """Cover the canvas with the picture as it is now framed, so that no frame shows blank."""
         heard = self.listen(np.zeros(0), settings)
         for seconds, level in UNDERPAINTING:
-            music = Music(heard.mel, 0.8, level, level, level, level, resting=False)
+            music = AudioFeatures(heard.mel, 0.8, level, level, level, level, resting=False)
             for _ in range(round(seconds * 15)):
                 self._paint(music, settings, 1 / 15)
 
-    def _paint(self, music: Music, settings: Settings, seconds: float) -> None:
+    def _paint(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
         field, view, network_view = self._framing(settings)
         random = np.random.default_rng([self._run.seed, self.frame])
-        scene = Scene(music, settings, seconds, field, view, self.zoom, random, self.change_left)
+        frame = FrameContext(
+            music, settings, seconds, field, view, self.zoom, random, self.change_left
+        )
         style = self.brush if settings.style == "brush" else self.classic
-        self._guides.use()
+        self._maps.use()
         if self.change_left:
-            self._margins.spread(self.canvas, scene)
+            self._margins.spread(self.canvas, frame)
         else:
             self.canvas.clear_around(field)
         self.canvas.use(field.viewport)
 
-        places = style.walk(scene)
+        places = style.walk(frame)
         colours = colours_at(self.checkpoint.network, network_view.to_picture(places), music.mel)
-        style.draw(scene, np.minimum(colours * settings.tint, 1))
+        style.draw(frame, np.minimum(colours * settings.tint, 1))
         self.frame += 1
         self.change_left = max(self.change_left - seconds / settings.change_seconds, 0.0)
 
@@ -141,5 +145,5 @@ class Engine(Stateful):
         return field, widest.within(View.around(header.focus, crop, crop)), widest
 
 
-def _guides_for(gl: moderngl.Context, checkpoint: Checkpoint) -> Guides:
-    return Guides(gl, checkpoint.maps.regions, checkpoint.maps.flow, checkpoint.small_picture)
+def _guides_for(gl: moderngl.Context, checkpoint: Checkpoint) -> MapTextures:
+    return MapTextures(gl, checkpoint.maps.regions, checkpoint.maps.flow, checkpoint.small_picture)

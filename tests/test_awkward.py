@@ -12,11 +12,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps, PngImagePlugin
 
-from inner_landscapes import LandscapeError, media, render
-from inner_landscapes.audio.ahead import laps_of
+from inner_landscapes import LandscapeError, render
 from inner_landscapes.audio.file import SoundFile, song_with_cover
+from inner_landscapes.audio.read_ahead import laps_of
 from inner_landscapes.compose.synesthete.topline import top_line
-from inner_landscapes.network.picture import open_picture
+from inner_landscapes.picture.reading import open_picture
+from inner_landscapes.support import media
 from tests.harness.painting import SMALL, difference, landscape
 from tests.harness.sounds import hiss, tone, write_sound
 from tests.harness.videos import sound_of

@@ -2,7 +2,6 @@ import re
 
 from inner_landscapes.show.file import read_show
 from tests.harness.commands import ROOT
-from tools.generate import settings_page as settings_page
 
 
 def test_the_python_example_runs(tmp_path, monkeypatch):

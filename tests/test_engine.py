@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inner_landscapes import LandscapeError, Painter, Run, load_piece, render
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.engine import Engine
 from tests.harness.painting import SMALL, difference, paint
 

@@ -13,10 +13,10 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import LandscapeError, Recipe, Run, load_piece, render, train_piece
+from inner_landscapes.analysis.profile import study
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.profile import study
-from inner_landscapes.control.presets import read_preset
-from inner_landscapes.network.picture import is_picture, open_picture
+from inner_landscapes.picture.reading import is_picture, open_picture
+from inner_landscapes.pieces.presets import read_preset
 from tests.harness.painting import difference, landscape
 from tests.harness.sounds import drums, write_sound
 

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import Run, load_piece
-from inner_landscapes.audio.mel import HOP, RATE
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.engine import Engine
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.painting import paint
 from tests.harness.reference import compare
 

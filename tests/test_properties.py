@@ -10,14 +10,14 @@ import pytest
 import safetensors.numpy
 
 from inner_landscapes import LandscapeError, Settings
-from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.listener import Listener
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.audio.resample import Downmix
-from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.network.checkpoint import HEADER_KEY, _digest, load_checkpoint
 from inner_landscapes.network.colours import colours_at
+from inner_landscapes.picture.view import pixel_centres
+from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.settings import span
-from inner_landscapes.view import pixel_centres
 from tests.harness.sounds import drums
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # NumPy's overflows and NaNs

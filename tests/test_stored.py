@@ -14,19 +14,19 @@ from numpy.lib.recfunctions import drop_fields
 from PIL import Image
 
 from inner_landscapes import Run, load_piece, replay
-from inner_landscapes.audio.mel import HOP, RATE
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.compose.mood.chooser import Chooser, direction_of
 from inner_landscapes.compose.mood.model import load_model
 from inner_landscapes.compose.sources import picture_at
-from inner_landscapes.control.desk import Desk
+from inner_landscapes.control.controller import Controller
 from inner_landscapes.control.midi import Midi
-from inner_landscapes.control.setlist import Setlist
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint import brush, dose, starts
+from inner_landscapes.paint.styles.brush import brush, budget, starts
+from inner_landscapes.pieces.setlist import Setlist
 from inner_landscapes.record.reader import Take
-from inner_landscapes.show.bookmark import Bookmark
 from inner_landscapes.show.file import read_show
-from inner_landscapes.show.programme import Programme
+from inner_landscapes.show.playlist import Playlist
+from inner_landscapes.show.resume import ResumeFile
 from tests.harness.commands import ROOT
 from tests.harness.painting import listen, paint
 from tests.harness.sounds import chords, drums
@@ -70,8 +70,8 @@ def test_the_engine_still_has_every_key_and_field_that_a_take_stored(gl, joy, nu
 
 
 def test_a_sixth_size_of_brush_leaves_a_take_as_it_was(reference, tmp_path, monkeypatch):
-    sizes = (*dose.SIZES, dose.Size("sixth", 3, 9, 1, 240, 1, 0))
-    for module in (brush, dose, starts):
+    sizes = (*budget.SIZES, budget.Size("sixth", 3, 9, 1, 240, 1, 0))
+    for module in (brush, budget, starts):
         monkeypatch.setattr(module, "SIZES", sizes)
     frames = replayed(STORED / "format-2.take", tmp_path / "frames")
     reference("stored-take-2", frames[[0, 4, 5, 10, 14]])
@@ -115,11 +115,11 @@ def test_a_shows_file():
 
 def test_a_show_resumes_from_its_saved_place(reference, gl, demo, log):
     show = read_show(STORED / "show.toml")
-    bookmark = Bookmark(STORED / "canvas.png", show, log)
-    with closing(Programme(show, log)) as programme:
-        number, seconds = (saved := bookmark.read()).place_in(programme)
-        piece = programme.turn_from(number).loaded.piece
-    assert (number, seconds, piece.name, bookmark.has_run(saved)) == (4, 29.5, "grid", True)
+    resume_file = ResumeFile(STORED / "canvas.png", show, log)
+    with closing(Playlist(show, log)) as playlist:
+        number, seconds = (saved := resume_file.read()).place_in(playlist)
+        piece = playlist.turn_from(number).loaded.piece
+    assert (number, seconds, piece.name, resume_file.has_run(saved)) == (4, 29.5, "grid", True)
     saved.restore(engine := Engine(gl, piece.checkpoint, RUN))
     frames = [engine.canvas.read()]
     for samples in one_second(demo):
@@ -132,18 +132,22 @@ def test_a_midi_map(reference, gl, demo, log, monkeypatch):
     port = SimpleNamespace(close=cable.clear)
     monkeypatch.setattr(mido, "get_input_names", lambda: ["MPK"])
     monkeypatch.setattr(mido, "open_input", lambda _, callback: cable.append(callback) or port)
-    desk, frames = Desk(Setlist([str(STORED / "grid.toml")], log), {}, log), []
-    engine = Engine(gl, desk.cue().piece.checkpoint, RUN)
+    controller, frames = Controller(Setlist([str(STORED / "grid.toml")], log), {}, log), []
+    engine = Engine(gl, controller.request().piece.checkpoint, RUN)
     with closing(Midi("MPK", STORED / "midi.toml", [], log)) as midi:
         for text in ("B1 4A 7F  B0 46 7F", "B0 42 7F", "B0 42 00  99 32 7F"):
             for message in mido.parse_all(bytes.fromhex(text)):
                 cable[0](message)
-            midi.poll(desk.obey)
+            midi.poll(controller.apply)
             for samples in one_second(demo):
-                desk.cue().perform(engine, samples)
+                controller.request().perform(engine, samples)
             frames.append(engine.canvas.read())
     reference("stored-midi-map", frames)
-    assert (desk.settings.curl, desk.settings.width, desk.settings.style) == (3, 2, "classic")
+    assert (controller.settings.curl, controller.settings.width, controller.settings.style) == (
+        3,
+        2,
+        "classic",
+    )
 
 
 def test_a_mood_model(reference, joy):

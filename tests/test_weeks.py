@@ -7,15 +7,15 @@ import pytest
 import soxr
 
 from inner_landscapes import Painter, Run
-from inner_landscapes import pace as pace_module
+from inner_landscapes.analysis.listener import Listener
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio import feed as feed_module
 from inner_landscapes.audio.feed import Feed
-from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
-from inner_landscapes.cue import Cue
+from inner_landscapes.control.request import FrameRequest
+from inner_landscapes.drivers import pacing as pace_module
 from inner_landscapes.engine import Engine
-from inner_landscapes.output.finish import Finish, Light
+from inner_landscapes.paint.finish import Finish, Light
 from inner_landscapes.record.slots import Slots
 from tests.harness.painting import SMALL, difference, motion
 from tests.harness.sounds import hum
@@ -122,12 +122,12 @@ def test_eight_hours_of_sleep_bring_no_burst_of_frames_or_of_sound(gl, joy, monk
 
     monkeypatch.setattr(pace_module, "time", Clock)
     monkeypatch.setattr(feed_module, "time", Clock)
-    pace, feed = pace_module.Pace(30), Feed(Unplugged(), is_song=False)
+    pace, feed = pace_module.Pacer(30), Feed(Unplugged(), is_song=False)
     engine = Engine(gl, joy.checkpoint, SMALL)
     Clock.now += 8 * 3600
     woke_at = Clock.now
     for _ in range(31):
-        Cue(joy, "").perform(engine, feed.read().mono, pace.work)
+        FrameRequest(joy, "").perform(engine, feed.read().mono, pace.work)
         pace.wait()
         assert pace.work == 1
     assert Clock.now - woke_at == pytest.approx(1)

@@ -1,1 +1,1 @@
-"""Sound: where it comes from, and what the painter hears in it."""
+"""Where sound comes from and goes to: devices, files and the kinds of input."""

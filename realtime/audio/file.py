@@ -8,12 +8,12 @@ from pathlib import Path
 import av
 import numpy as np
 
-from .. import media
-from ..arrays import Floats
+from ..analysis.profile import AUDIBLE_DB
 from ..errors import LandscapeError
-from ..files import check_readable
+from ..support import media
+from ..support.arrays import Floats
+from ..support.files import check_readable
 from .devices import check_channels
-from .profile import AUDIBLE_DB
 from .resample import Downmix, finite, to_stereo
 
 DEMO_TRACK = Path(__file__).with_name("demo.ogg")

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..log import Log
+from ..support.logs import Log
+from .device_supervisor import DeviceSupervisor, OpenDevice
 from .devices import Wanted
-from .link import Line, Link
 from .resample import Downmix, finite, to_stereo
 from .source import USUAL_RATE, Sound
 
@@ -32,12 +32,12 @@ class Microphone:
     ) -> None:
         """`name` may be part of one, or 'mic'. `channels` count from 1; none means all."""
         wanted = Wanted("input", None if name.lower() == "mic" else name, tuple(channels))
-        self._link = Link(wanted, log, waits=waits, paused=paused)
+        self._device = DeviceSupervisor(wanted, log, waits=waits, paused=paused)
         self.name, self.rate = name, USUAL_RATE
-        if line := self._link.line:
+        if line := self._device.line:
             self.name, self.rate = line.device.name, line.device.rate
         self._channels, self._log = channels, log
-        self._line: Line | None = None  # the one that has been read from
+        self._line: OpenDevice | None = None  # the one that has been read from
         self._zeros_seconds = 0.0
         self._has_hinted = False
 
@@ -45,7 +45,7 @@ class Microphone:
     def trouble(self) -> str:
         """Why nothing is heard, if so."""
         is_deaf = self._zeros_seconds > DEAF_SECONDS
-        return self._link.trouble or (f"'{self.name}' gives no sound at all." if is_deaf else "")
+        return self._device.trouble or (f"'{self.name}' gives no sound at all." if is_deaf else "")
 
     def start(self) -> None:
         """Nothing to do: sound is kept from the first read on."""
@@ -59,15 +59,15 @@ class Microphone:
         return sound
 
     def pause(self, paused: bool) -> None:
-        self._link.pause(paused)
+        self._device.pause(paused)
         if paused:
             self._zeros_seconds = 0.0
 
     def close(self) -> None:
-        self._link.close()
+        self._device.close()
 
     def _arrived(self) -> Sound | None:
-        before, self._line = self._line, self._link.line
+        before, self._line = self._line, self._device.line
         if not (line := self._line):
             return None
         messages = []

@@ -9,10 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from ..log import Log
-from .ahead import CLOSE_SECONDS, PART_SECONDS, ReadAhead, laps_of
+from ..support.logs import Log
 from .file import SoundFile
 from .portaudio import KEPT_SECONDS
+from .read_ahead import CLOSE_SECONDS, PART_SECONDS, ReadAhead, laps_of
 from .source import Sound
 from .speakers import Speakers
 

@@ -35,7 +35,7 @@ OUTPUT_BUFFER_SECONDS = 0.15
 
 def listing(pipe: Connection) -> None:
     """Sends the devices of each direction, or why there are none."""
-    _Fuse()
+    _Watchdog()
     try:
         pipe.send({direction: _devices(direction) for direction in ("input", "output")})
     except LandscapeError as error:
@@ -44,12 +44,12 @@ def listing(pipe: Connection) -> None:
 
 def capture(pipe: Connection, wanted: Wanted) -> None:
     """Opens as `_open` tells. Then, once it is sent a word, it sends float32 frames as bytes."""
-    fuse, arrived = _Fuse(), threading.Event()
+    watchdog, arrived = _Watchdog(), threading.Event()
     blocks: deque[bytes] = deque()
 
     def keep(block: Any, *_: object) -> None:
         blocks.append(bytes(block))
-        fuse.seconds_left = STALL_SECONDS
+        watchdog.seconds_left = STALL_SECONDS
         arrived.set()
 
     def stream_for(device: Device) -> Any:
@@ -67,7 +67,7 @@ def capture(pipe: Connection, wanted: Wanted) -> None:
             extra_settings=_settings_for(device),
         )
 
-    _stream = _open(pipe, wanted, stream_for, fuse)
+    _stream = _open(pipe, wanted, stream_for, watchdog)
     pipe.recv()
     blocks.clear()
     while arrived.wait():
@@ -81,7 +81,7 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
     Each is answered with the moment, by `perf_counter`, at which time 0 would have been heard, and
     with the seconds that sound takes to get through the device.
     """
-    fuse, queued, taking = _Fuse(), bytearray(), threading.Lock()
+    watchdog, queued, taking = _Watchdog(), bytearray(), threading.Lock()
     running = threading.Event()
     rate, delay, next_heard_at = 0, 0.0, 0.0  # the last is for the first of what is queued
 
@@ -93,7 +93,7 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
             del queued[: len(block)]
             delay = max(times.outputBufferDacTime - times.currentTime, 0.0)
             next_heard_at = time.perf_counter() + delay + frames / rate
-        fuse.seconds_left = max(fuse.seconds_left, STALL_SECONDS + delay)
+        watchdog.seconds_left = max(watchdog.seconds_left, STALL_SECONDS + delay)
         running.set()
 
     def stream_for(device: Device) -> Any:
@@ -109,7 +109,7 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
             extra_settings=_settings_for(device),
         )
 
-    stream = _open(pipe, wanted, stream_for, fuse)
+    stream = _open(pipe, wanted, stream_for, watchdog)
     while True:
         frames, end_seconds = pipe.recv()
         running.wait()
@@ -119,7 +119,7 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
         pipe.send((ends_at - end_seconds, delay))
 
 
-class _Fuse:
+class _Watchdog:
     """Ends the process when `seconds_left` runs out. Time spent asleep is not counted."""
 
     STEP_SECONDS = 0.1
@@ -128,9 +128,9 @@ class _Fuse:
         self.seconds_left = OPENING_SECONDS
         # ALSA writes to the terminal of every fault, which the parent tells of in one line.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        threading.Thread(target=self._burn, daemon=True).start()
+        threading.Thread(target=self._count_down, daemon=True).start()
 
-    def _burn(self) -> None:
+    def _count_down(self) -> None:
         while self.seconds_left > 0:
             self.seconds_left -= self.STEP_SECONDS
             time.sleep(self.STEP_SECONDS)
@@ -138,11 +138,11 @@ class _Fuse:
 
 
 def _open(
-    pipe: Connection, wanted: Wanted, stream_for: Callable[[Device], Any], fuse: _Fuse
+    pipe: Connection, wanted: Wanted, stream_for: Callable[[Device], Any], watchdog: _Watchdog
 ) -> Any:
     """Sends why each try failed, and at last the device, with the channels that are open."""
     for tried in range(TRIES):
-        fuse.seconds_left = OPENING_SECONDS
+        watchdog.seconds_left = OPENING_SECONDS
         try:
             if tried:  # PortAudio lists devices only as it starts, and there is no public restart
                 _sounddevice()._terminate()
@@ -153,7 +153,7 @@ def _open(
             pipe.send(describe(error))
             time.sleep(RETRY_SECONDS)
         else:
-            fuse.seconds_left = FIRST_SOUND_SECONDS
+            watchdog.seconds_left = FIRST_SOUND_SECONDS
             pipe.send(replace(device, channels=stream.channels))
             return stream
     raise SystemExit

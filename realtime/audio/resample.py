@@ -8,9 +8,9 @@ from typing import ClassVar
 import numpy as np
 import soxr
 
-from ..arrays import Floats
-from ..state import Saved, Stateful
-from .mel import RATE
+from ..analysis.mel import RATE
+from ..support.arrays import Floats
+from ..support.state import Saved, Stateful
 
 LARGEST_SAMPLE = np.float32(2**16)  # some programs write floats on the scale of 16-bit integers
 QUALITY = "LQ"  # the lowest of soxr's that filters, and so the shortest
@@ -167,7 +167,7 @@ class OneRate:
         return np.concatenate(parts)
 
 
-class Tape:
+class BlockReader:
     """Reads a stream of blocks up to any position."""
 
     def __init__(self, blocks: Iterable[Floats]) -> None:

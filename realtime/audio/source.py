@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 import soxr
 
-from ..arrays import Floats
-from .mel import RATE
+from ..analysis.mel import RATE
+from ..support.arrays import Floats
 
 USUAL_RATE = 48_000
 

@@ -3,27 +3,27 @@
 import time
 from contextlib import suppress
 
-from ..log import Log
+from ..support.logs import Log
+from .device_supervisor import DeviceSupervisor, OpenDevice
 from .devices import Wanted
-from .link import Line, Link
 from .resample import OneRate
 from .source import Sound
 
 
 class Speakers:
     def __init__(self, name: str | None, log: Log, *, waits: bool) -> None:
-        self._link = Link(Wanted("output", name), log, waits=waits)
-        self.name = line.device.name if (line := self._link.line) else name
-        self._line: Line | None = None  # the one that has been played to
+        self._device = DeviceSupervisor(Wanted("output", name), log, waits=waits)
+        self.name = line.device.name if (line := self._device.line) else name
+        self._line: OpenDevice | None = None  # the one that has been played to
         self.delay_seconds = 0.0  # from the program to the ear, which for wireless ones is long
 
     @property
     def trouble(self) -> str:
-        return self._link.trouble
+        return self._device.trouble
 
     def play(self, sound: Sound, end_seconds: float) -> None:
         """Queue `sound`, which ends at this time in the programme."""
-        before, self._line = self._line, self._link.line
+        before, self._line = self._line, self._device.line
         if line := self._line:
             if line is not before:
                 self._resample = OneRate(line.device.rate)
@@ -44,4 +44,4 @@ class Speakers:
         return None
 
     def close(self) -> None:
-        self._link.close()
+        self._device.close()

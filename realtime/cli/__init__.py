@@ -1,1 +1,1 @@
-"""The commands: arguments and wiring. Heavy imports wait inside each command."""
+"""The commands: arguments and messages. Heavy imports wait inside each command."""

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 from typer import Exit
 
+from ..output.panel import Panel
 from ..show.file import LIVE, Show
-from ..show.programme import Programme
-from ..typed import names_a_file
-from .panel import Panel
-from .terminal import progress_bar, say, warn
+from ..show.playlist import Playlist
+from ..support.parsing import names_a_file
+from ..support.terminal import progress_bar, say, warn
 
 
 def check_show(show: Show) -> None:
-    programme = Programme(show, Panel())
-    if not (faults := list(programme.missing())):  # told of first, since training is slow
+    playlist = Playlist(show, Panel())
+    if not (faults := list(playlist.missing())):  # told of first, since training is slow
         with progress_bar("Training") as progress:
-            programme.check(progress)
-        faults = list(programme.faults.values())
+            playlist.check(progress)
+        faults = list(playlist.faults.values())
     for fault in faults:
         warn(fault)
     if faults:
@@ -31,9 +31,9 @@ def check_show(show: Show) -> None:
     if show.uses("camera"):
         _check_camera(show)
     if show.model:
-        from .moods import directions_in
+        from ..compose.mood.following import directions_in
 
-        directions_in(programme, None)
+        directions_in(playlist, None)
         say(f"The mood chooses among {', '.join(entry.piece.stem for entry in show.entries)}.")
     for number, entry in enumerate(show.entries, 1):
         sound = entry.sound.name if entry.sound else LIVE[entry.source]

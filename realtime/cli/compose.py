@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..errors import LandscapeError, check_range
+from ..support.terminal import say
 from . import options
-from .terminal import say
 
 ENDINGS = {
     "a picture": (".mid", ".wav"),
@@ -55,10 +55,10 @@ def compose(
 ) -> None:
     """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
     began = time.perf_counter()
+    from ..compose import compositions as works
     from ..compose.sources import files_of_source, kind_of
-    from ..piece import SEEDS, Run
-    from ..saving import Outputs
-    from . import works
+    from ..paint.run import SEEDS, Run
+    from ..support.saving import Outputs
 
     kind = kind_of(source, second)
     options.check_ending("--out", out, ENDINGS[kind], f" for {kind}")

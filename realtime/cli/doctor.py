@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Exit, Option
 
 from ..errors import describe
+from ..support.terminal import say
 from . import options
-from .terminal import say
 
 
 class _Notes:
@@ -37,7 +37,7 @@ def doctor(
     soundfont: options.SoundFont = None,
 ) -> None:
     """Check OpenGL, the screen, sound, the encoder, what composing needs, and the speed."""
-    from .. import checkup
+    from ..drivers import doctor as checkup
 
     notes = _Notes()
     checks: dict[str, Callable[[], str]] = {

@@ -1,12 +1,12 @@
 """`pieces`, `devices` and `settings`: what there is to choose from."""
 
 from ..errors import LandscapeError
-from .terminal import say, show_table
+from ..support.terminal import say, show_table
 
 
 def pieces() -> None:
     """List the bundled pieces."""
-    from ..control.presets import bundled, read_preset
+    from ..pieces.presets import bundled, read_preset
 
     presets = map(read_preset, bundled().values())
     show_table(["Piece", "About"], [(preset.name, preset.about) for preset in presets])
@@ -14,8 +14,8 @@ def pieces() -> None:
 
 def devices() -> None:
     """List sound inputs, sound outputs, monitors and MIDI inputs."""
-    from ..audio.link import devices as sound_devices
-    from ..control.midiport import ports
+    from ..audio.device_supervisor import devices as sound_devices
+    from ..control.midi_port import ports
     from ..output.monitors import monitors
 
     try:

@@ -10,7 +10,8 @@ import typer
 from typer.core import TyperCommand
 
 from ..errors import LandscapeError, describe
-from ..files import free_name
+from ..support.files import free_name
+from ..support.terminal import open_streams, say, warn
 from .compose import compose
 from .doctor import doctor
 from .lists import devices, pieces, settings
@@ -19,7 +20,6 @@ from .play import play
 from .render import render
 from .replay import replay
 from .show import show
-from .terminal import open_streams, say, warn
 from .train import train
 
 PROGRAM = "inner-landscapes"

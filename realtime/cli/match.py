@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .. import typed
 from ..errors import LandscapeError, check_range
+from ..support import parsing
+from ..support.terminal import check_printed, progress_bar, say, warn
 from . import options
-from .terminal import check_printed, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from ..compose.video import Video
@@ -65,7 +65,7 @@ def match(
         )
     if duration and not out:
         raise LandscapeError("--duration is for a blend. Name one with -o OUT.wav.")
-    model, seconds = options.needed_model(model), typed.seconds_of("--duration", duration or 0)
+    model, seconds = options.needed_model(model), parsing.seconds_of("--duration", duration or 0)
     if duration:
         check_range("--duration", seconds, LENGTHS)
     from ..compose.mood.library import files_in, is_visual, read_each
@@ -73,8 +73,8 @@ def match(
     from ..compose.mood.songs import song_features
     from ..compose.sources import files_of_source, kind_of, picture_at
     from ..compose.video import Video
-    from ..piece import SEEDS
-    from ..saving import Outputs
+    from ..paint.run import SEEDS
+    from ..support.saving import Outputs
 
     check_range("The seed", seed, SEEDS)
     moods = load_model(model)
@@ -88,14 +88,16 @@ def match(
         paths = [path for path in paths if path.resolve() != source.resolve()]
         _check_enough(len(paths), songs, out)
         from ..compose.mood import ranking
-        from ..compose.mood.seeing import Eye
+        from ..compose.mood.picture_features import PictureEncoder
 
-        eye = Eye(encoder)
-        outputs.protect(eye.files)
+        picture_encoder = PictureEncoder(encoder)
+        outputs.protect(picture_encoder.files)
         with _bar("Listening") as progress:
             heard = read_each(paths, song_features, warn, progress)
         _check_enough(len(heard), songs, out)
-        scores = ranking.ranked(moods, eye, ranking.frames_of(video) if video else images, heard)
+        scores = ranking.ranked(
+            moods, picture_encoder, ranking.frames_of(video) if video else images, heard
+        )
         began = time.perf_counter()
         if draft:
             seconds = _blend(scores, video, seconds, draft, seed)
@@ -114,23 +116,23 @@ def _check_enough(count: int, songs: Path, out: Path | None) -> None:
 
 def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
     began = time.perf_counter()
-    from ..compose.mood.library import shelves_in
-    from ..saving import Outputs
+    from ..compose.mood.library import mood_folders_in
+    from ..support.saving import Outputs
 
-    shelves = shelves_in(library, warn, out)
-    inputs = [path for shelf in shelves for path in (*shelf.pictures, *shelf.songs)]
+    folders = mood_folders_in(library, warn, out)
+    inputs = [path for shelf in folders for path in (*shelf.pictures, *shelf.songs)]
     with Outputs(inputs, force=force) as outputs:
         draft = outputs.claim(out)
         from ..compose.mood.learning import learn
         from ..compose.mood.model import model_bytes
+        from ..compose.mood.picture_features import PictureEncoder
         from ..compose.mood.recognition import LEAST_TO_MEASURE
-        from ..compose.mood.seeing import Eye
 
-        eye = Eye(encoder)
-        outputs.protect(eye.files)
-        learned = learn(library, shelves, eye, warn, _bar)
+        picture_encoder = PictureEncoder(encoder)
+        outputs.protect(picture_encoder.files)
+        learned = learn(library, folders, picture_encoder, warn, _bar)
         draft.write_bytes(model_bytes(learned.model))
-    for shelf in learned.shelves:
+    for shelf in learned.folders:
         name = shelf.folder.name
         pieces = ", ".join(piece for piece, mood in learned.moods_of_pieces.items() if mood == name)
         suited = f" It suits {pieces}." if pieces else ""

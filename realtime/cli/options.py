@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from .. import typed
 from ..errors import LandscapeError, needs_model
+from ..support import parsing
 
 if TYPE_CHECKING:
-    from ..piece import Run
+    from ..paint.run import Run
 
 PieceName = Annotated[
     str, Argument(metavar="PIECE", help="A bundled piece, a preset's path, or a picture.")
@@ -71,26 +71,26 @@ def needed_model(model: Path | None) -> Path:
 
 
 def parse_size(size: str | None) -> tuple[int, int] | None:
-    return None if size is None else typed.size_of("--size", size)
+    return None if size is None else parsing.size_of("--size", size)
 
 
 def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | None = None) -> "Run":
-    from ..piece import Run
+    from ..paint.run import Run
 
-    return Run(parse_size(size) or usual or Run().size, typed.fps_of("--fps", fps), seed)
+    return Run(parse_size(size) or usual or Run().size, parsing.fps_of("--fps", fps), seed)
 
 
 def parse_span(start: str, end: str | None) -> tuple[float, float | None]:
-    first = typed.seconds_of("--start", start)
-    return first, None if end is None else typed.seconds_of("--end", end)
+    first = parsing.seconds_of("--start", start)
+    return first, None if end is None else parsing.seconds_of("--end", end)
 
 
 def parse_duration(duration: str | None) -> float | None:
-    return None if duration is None else typed.seconds_of("--duration", duration)
+    return None if duration is None else parsing.seconds_of("--duration", duration)
 
 
 def parse_channels(text: str | None) -> list[int]:
-    return [] if text is None else typed.channels_of("--channels", text)
+    return [] if text is None else parsing.channels_of("--channels", text)
 
 
 def parse_changes(style: str | None, changes: list[str] | None) -> dict[str, str]:

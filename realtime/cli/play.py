@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from ..errors import LandscapeError
-from ..log import thread_faults_told
-from ..typed import USUAL_HOLD, hold_of, names_a_file
+from ..support.logs import thread_faults_told
+from ..support.parsing import USUAL_HOLD, hold_of, names_a_file
+from ..support.terminal import say, say_painted
 from . import options
-from .terminal import say, say_painted
 
 if TYPE_CHECKING:
     from ..audio.feed import Feed
     from ..audio.source import Sound
-    from ..compose.band import CameraBand
-    from ..compose.own import OwnBand
-    from ..control.setlist import Setlist
-    from ..live import Control
-    from ..log import Log
+    from ..compose.camera_input import CameraInput
+    from ..compose.own_input import OwnInput
+    from ..drivers.live import Control
+    from ..pieces.setlist import Setlist
+    from ..support.logs import Log
 
 
 def play(
@@ -96,7 +96,7 @@ def play(
     elif model or hold:
         raise LandscapeError("--model and --hold are for `play auto`. Add that word.")
     from ..output.monitors import projection
-    from .panel import Panel
+    from ..output.panel import Panel
 
     projector, shape = projection(monitor)
     run = options.parse_run(size, fps, seed, shape if fullscreen else None)
@@ -117,24 +117,24 @@ def play(
         @cache
         def open_setlist() -> "Setlist":
             """As late as may be, since it waits for torch, and a wrong device should not."""
-            from ..control.setlist import Setlist
-            from ..network.background import colour_of
+            from ..picture.background import colour_of
+            from ..pieces.setlist import Setlist
 
             setlist = Setlist(names or ["joy"], panel, colour_of(background))
             return stack.enter_context(closing(setlist))
 
-        band: CameraBand | OwnBand | None = None
+        band: CameraInput | OwnInput | None = None
         if word == "camera":
-            from ..compose import band as watching
+            from ..compose import camera_input as watching
 
-            band = watching.CameraBand(camera, detector, soundfont, seed, panel)
+            band = watching.CameraInput(camera, detector, soundfont, seed, panel)
             stack.enter_context(closing(band)).check()
             feed = _composed_feed(band.name, band.parts(), output, panel)
-            band.lookout.start(lambda: True)
+            band.watcher.start(lambda: True)
         elif word == "own":
-            from ..compose import own
+            from ..compose import own_input as own
 
-            band = own.OwnBand(soundfont, seed, panel)
+            band = own.OwnInput(soundfont, seed, panel)
             band.check()
             setlist = open_setlist()
             feed = _composed_feed(
@@ -145,10 +145,10 @@ def play(
         stack.callback(feed.close)
         controls = _open_controls(stack, osc, midi, midi_map, learn or [], panel)
 
-        from .. import live
         from ..audio.player import Player
-        from ..control.desk import Desk
+        from ..control.controller import Controller
         from ..control.drops import Drops
+        from ..drivers import live
         from ..record.destination import Destination
         from .wiring import window_and_recorder
 
@@ -159,7 +159,7 @@ def play(
             destination = stack.enter_context(closing(Destination(record, inputs, force=force)))
         hear = None
         if model:
-            from .moods import following_a_setlist
+            from ..compose.mood.following import following_a_setlist
 
             hear = following_a_setlist(setlist, model, hold_seconds)
 
@@ -168,7 +168,7 @@ def play(
             if hear:
                 hear(status.music)
 
-        desk = Desk(setlist, wanted, panel)
+        controller = Controller(setlist, wanted, panel)
         window, recorder = stack.enter_context(
             window_and_recorder(run, projector, fullscreen, destination, feed, panel)
         )
@@ -182,12 +182,12 @@ def play(
             feed.name,
             *(part.news for part in (setlist, band, *controls) if part),
         ]
-        panel.pieces = lambda: [offer.name for offer in setlist.offers]
-        panel.wants_help = desk.switches["help"].is_on
+        panel.pieces = lambda: [entry.name for entry in setlist.entries]
+        panel.wants_help = controller.switches["help"].is_on
         panel.start()
         setlist.start()
-        stage = live.Stage(window, feed, desk, controls, drops, recorder, panel, watch)
-        engine = live.warm_engine(window, desk.cue(), run)
+        stage = live.Stage(window, feed, controller, controls, drops, recorder, panel, watch)
+        engine = live.warm_engine(window, controller.request(), run)
         played = live.play(stage, engine, run, seconds)
     if osc is not None:
         say(f"{controls[0].news}.")
@@ -207,10 +207,10 @@ def _usual_sound(pieces: list[str]) -> str:
 def _open_feed(
     sound: str, channels: list[int], output: str | None, loop: bool, log: "Log"
 ) -> "Feed":
+    from ..audio.device_supervisor import devices
     from ..audio.devices import choose
     from ..audio.feed import Feed
     from ..audio.file import SoundFile
-    from ..audio.link import devices
     from ..audio.microphone import Microphone
     from ..audio.player import Player
 

@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import LandscapeError
+from ..support.terminal import progress_bar, say, say_written, warn
 from . import options
-from .terminal import progress_bar, say, say_written, warn
 
 
 def render(
@@ -51,15 +51,15 @@ def render(
         raise LandscapeError("--channels is not for composed music. Leave it out.")
     if soundfont and not is_own:
         raise LandscapeError("--soundfont needs --input own.")
-    from .. import offline
     from ..audio.file import DEMO_TRACK, SoundFile, song_with_cover
     from ..audio.source import Song
-    from ..control.pieces import find_piece, load_piece
+    from ..drivers import offline
     from ..output.export import exporting
+    from ..pieces.loader import find_piece, load_piece
 
     # The sound and the outputs are checked before a picture trains.
     if is_own:
-        from ..compose.own import OwnSong
+        from ..compose.own_input import OwnSong
         from ..compose.synth import Synth
 
         synth = Synth(soundfont)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..support.terminal import progress_bar, say_written, warn
 from . import options
-from .terminal import progress_bar, say_written, warn
 
 
 def replay(
@@ -25,7 +25,7 @@ def replay(
     """Paint a recorded performance again, at any size, with no frame dropped."""
     began = time.perf_counter()
     sides, span = options.parse_size(size), options.parse_span(start, end)
-    from .. import replayer
+    from ..drivers import replay as replayer
 
     with progress_bar("Painting") as progress:
         count = replayer.replay(

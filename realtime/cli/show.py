@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from .. import typed
-from ..files import check_readable
+from ..support import parsing
+from ..support.files import check_readable
 from . import options
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def show(
         return replace(
             read,
             size=options.parse_size(size) or read.size,
-            fps=typed.fps_of("--fps", fps) if fps else read.fps,
+            fps=parsing.fps_of("--fps", fps) if fps else read.fps,
             seed=read.seed if seed is None else seed,
             fullscreen=read.fullscreen and not windowed,
         )
@@ -57,7 +57,7 @@ def show(
 
             check_show(chosen())
         else:
-            from . import gallery
+            from ..drivers import show as gallery
 
             gallery.run(chosen, wanted, state or _state_folder(path), seconds)
 

@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from ..support.terminal import progress_bar, say
 from . import options
-from .terminal import progress_bar, say
 
 
 def train(
@@ -43,8 +43,8 @@ def train(
 ) -> None:
     """Learn a picture and a song: write a preset, a checkpoint and a contact sheet."""
     began = time.perf_counter()
-    from ..control.new_piece import train_piece
     from ..network.training import Recipe
+    from ..pieces.new_piece import train_piece
     from ..settings import Settings
 
     chosen = Recipe(

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from ..audio.feed import Feed
-from ..log import Log
 from ..output.awake import screen_awake
 from ..output.monitors import Projector
 from ..output.window import Window
-from ..piece import Run
+from ..paint.run import Run
 from ..record.destination import Destination
 from ..record.recorder import Recorder
+from ..support.logs import Log
 
 
 @contextmanager

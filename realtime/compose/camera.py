@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from ..arrays import Pixels
-from ..child import Child, Priority
 from ..errors import LandscapeError
-from ..log import Log
+from ..support.arrays import Pixels
+from ..support.logs import Log
+from ..support.processes import Child, Priority
 from .capture import capture
 
 OPENING_SECONDS, STALL_SECONDS = 10.0, 2.0
@@ -47,7 +47,7 @@ class Camera:
         with suppress(EOFError, OSError):
             patience = STALL_SECONDS if self._child else OPENING_SECONDS
             job = f"{capture.__module__}:{capture.__name__}"
-            child = self._child = self._child or Child(job, self._name, priority=Priority.URGENT)
+            child = self._child = self._child or Child(job, self._name, priority=Priority.NORMAL)
             with suppress(OSError):  # if it has ended, it has still said why
                 child.pipe.send("frame")
             word = child.pipe.recv() if child.pipe.poll(patience) else "it has frozen"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import av
 
-from .. import media
 from ..errors import LandscapeError, describe
+from ..support import media
 from .video import Video, upright
 
 # FFmpeg's name for the system's cameras, what it wants before one's name, and its options.

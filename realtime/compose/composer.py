@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from ..arrays import Floats
+from ..support.arrays import Floats
 from .lookback import Lookback
 from .melody import BEATS, EVENTS, FIRST_NOTE, HOLD, PITCHES, SCALE, Events, event_for, notes_of
 from .primer import HIGHEST, LOWEST, Box, Primer, primers_for

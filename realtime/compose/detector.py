@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..arrays import Pixels
-from ..child import Child, Priority
 from ..errors import LandscapeError
+from ..support.arrays import Pixels
+from ..support.processes import Child, Priority
 from .hub import fetched
 from .primer import Box
 

@@ -12,7 +12,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig, logging
 
-from ..arrays import Pixels
+from ..support.arrays import Pixels
 from .hub import standardised
 from .primer import Box
 

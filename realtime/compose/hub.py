@@ -4,8 +4,8 @@ from pathlib import Path
 
 import torch
 
-from ..arrays import Pixels
 from ..errors import LandscapeError
+from ..support.arrays import Pixels
 
 FILES = "config.json", "model.safetensors"
 # A new upload would see otherwise, and so spoil every mood model that users have saved.

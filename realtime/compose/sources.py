@@ -4,12 +4,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..control.pieces import find_piece, load_piece
-from ..control.presets import bundled, is_preset
 from ..errors import LandscapeError
-from ..files import check_readable
-from ..network.picture import is_animated, is_picture, open_picture
-from ..piece import Piece
+from ..picture.reading import is_animated, is_picture, open_picture
+from ..pieces.loader import find_piece, load_piece
+from ..pieces.piece import Piece
+from ..pieces.presets import bundled, is_preset
+from ..support.files import check_readable
 from .video import Video
 
 MIDI_SUFFIXES = (".mid", ".midi", ".kar", ".rmi", ".smf")

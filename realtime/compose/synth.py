@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ..arrays import Floats
 from ..audio.source import USUAL_RATE
 from ..errors import LandscapeError
-from ..files import check_readable
+from ..support.arrays import Floats
+from ..support.files import check_readable
 from .score import Note, Part, Score
 
 RATE = USUAL_RATE  # which a show plays at

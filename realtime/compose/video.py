@@ -8,10 +8,10 @@ from pathlib import Path
 import av
 import numpy as np
 
-from .. import media
-from ..arrays import Pixels
-from ..files import check_readable
-from ..view import size_for
+from ..picture.view import size_for
+from ..support import media
+from ..support.arrays import Pixels
+from ..support.files import check_readable
 
 AREA = 800 * 450  # pixels; the detector's time grows with them
 

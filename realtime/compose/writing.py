@@ -11,13 +11,13 @@ from av.audio.stream import AudioStream
 from av.container import OutputContainer
 from av.video.stream import VideoStream
 
-from .. import media
-from ..arrays import Floats, Pixels
-from ..audio.resample import Tape
-from ..output.finish import Finish, Finished, Light
+from ..audio.resample import BlockReader
 from ..output.video import SOUND_BIT_RATE, media_file, sound_frame, video_writer
-from ..piece import FRAME_RATES, Run
-from ..progress import Progress
+from ..paint.finish import Finish, Finished, Light
+from ..paint.run import FRAME_RATES, Run
+from ..support import media
+from ..support.arrays import Floats, Pixels
+from ..support.progress import Progress
 from .synth import RATE
 from .video import Video, upright
 
@@ -46,11 +46,11 @@ def write_frames(
     progress: Progress,
     blocks: Iterable[Floats],
 ) -> None:
-    tape, finish = Tape(faded(blocks, seconds)), Finish()
+    reader, finish = BlockReader(faded(blocks, seconds)), Finish()
     with video_writer(path, run, RATE, "good") as write:
         for done, pixels in enumerate(frames, 1):
             finished = finish(pixels, Light(), 1 / float(run.fps))
-            write(finished, tape.read_to(run.samples_by(done, RATE)))
+            write(finished, reader.read_to(run.samples_by(done, RATE)))
             progress(done, round(seconds * run.fps))
 
 
@@ -66,13 +66,15 @@ def faded(blocks: Iterable[Floats], seconds: float) -> Iterator[Floats]:
 
 class _Soundtrack:
     def __init__(self, file: OutputContainer, codec: str, blocks: Iterable[Floats]) -> None:
-        self._file, self._tape = file, Tape(blocks)
+        self._file, self._reader = file, BlockReader(blocks)
         stream = file.add_stream(codec, RATE, layout="stereo", bit_rate=SOUND_BIT_RATE)
         self._stream = cast(AudioStream, stream)
 
     def write_to(self, seconds: float) -> None:
-        tape = self._tape
-        while (at := tape.position) < seconds * RATE and len(block := tape.read_to(at + RATE // 4)):
+        reader = self._reader
+        while (at := reader.position) < seconds * RATE and len(
+            block := reader.read_to(at + RATE // 4)
+        ):
             self._file.mux(self._stream.encode(sound_frame(block, RATE, at)))
 
     def finish(self) -> None:
@@ -103,9 +105,9 @@ def _encode(source: VideoStream, blocks: Iterable[Floats], path: Path) -> None:
     timed = media.timed_frames(source, media.packets_of(source), media.origin_of(source))
     frames = ((end, upright(frame, size, "rgba")) for _, end, frame in timed)
     first, fps = next(frames), np.clip(float(source.guessed_rate or media.USUAL_FPS), *FRAME_RATES)
-    run, tape, written = Run(first[1].shape[1::-1], Fraction(fps)), Tape(blocks), 0
+    run, reader, written = Run(first[1].shape[1::-1], Fraction(fps)), BlockReader(blocks), 0
     with video_writer(path, run, RATE, "good") as write:
         for end, pixels in chain([first], frames):
             while written < round(end * fps):
                 written += 1
-                write(Finished(pixels), tape.read_to(run.samples_by(written, RATE)))
+                write(Finished(pixels), reader.read_to(run.samples_by(written, RATE)))

@@ -1,1 +1,1 @@
-"""What users steer the painting with: presets, and the pieces that they name."""
+"""What a performer steers with, and the request that it makes of each frame."""

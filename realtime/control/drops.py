@@ -8,11 +8,11 @@ from ..audio.feed import Feed
 from ..audio.file import SoundFile
 from ..audio.source import Source
 from ..errors import describe
-from ..files import check_readable
-from ..log import Log
-from ..network.picture import is_picture
-from .presets import is_preset
-from .setlist import MOST_PIECES, Setlist
+from ..picture.reading import is_picture
+from ..pieces.presets import is_preset
+from ..pieces.setlist import MOST_PIECES, Setlist
+from ..support.files import check_readable
+from ..support.logs import Log
 
 
 class Drops:

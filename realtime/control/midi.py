@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..actions import Obey
+from ..actions import Apply
 from ..errors import LandscapeError, describe
-from ..log import Log
 from ..settings import at_share
-from .midimap import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
-from .midiport import Port
+from ..support.logs import Log
+from .midi_map import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
+from .midi_port import Port
 
 MOST_WAITING = 256  # messages; a cable carries 35 in a frame
 DOWN = 64  # a controller at or over this is a button that is down
@@ -50,10 +50,10 @@ class Midi:
             return f"MIDI: move the control for {self._to_learn[0]}"
         return f"MIDI: {self._last}"
 
-    def poll(self, obey: Obey) -> None:
+    def poll(self, apply: Apply) -> None:
         for _ in range(len(self._waiting)):
             if (arrival := self._waiting.popleft()) is None:
-                self._let_go(obey)
+                self._let_go(apply)
                 continue
             address, amount, arrived_at = arrival
             self._note_pair(address, arrived_at)
@@ -72,13 +72,13 @@ class Midi:
             try:
                 if binding is None:
                     if table == "programs":
-                        obey("piece", number + 1)
+                        apply("piece", number + 1)
                 elif binding.sweeps:
-                    obey(binding.name, at_share(binding.name, amount / MOST, binding.limits))
+                    apply(binding.name, at_share(binding.name, amount / MOST, binding.limits))
                 elif binding.held:
-                    obey(binding.name, amount >= DOWN)
+                    apply(binding.name, amount >= DOWN)
                 elif is_press:
-                    obey(binding.name, binding.value)
+                    apply(binding.name, binding.value)
             except LandscapeError as error:
                 self._log.warn(f"Ignored MIDI {self._last}. {error}")
 
@@ -106,11 +106,11 @@ class Midi:
     def _binding_of(self, address: Address) -> Binding | None:
         return self._bindings.get(address) or self._bindings.get((address[0], None, address[2]))
 
-    def _let_go(self, obey: Obey) -> None:
+    def _let_go(self, apply: Apply) -> None:
         """A pedal that was down as its device went would hold a blackout for ever."""
         for binding in map(self._binding_of, self._down):
             if binding and binding.held:
-                obey(binding.name, False)
+                apply(binding.name, False)
         self._down.clear()
 
     def _note_pair(self, address: Address, arrived_at: float) -> None:

@@ -12,10 +12,10 @@ from itertools import islice, product
 from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
 
-from ..actions import ACTIONS, Obey
+from ..actions import ACTIONS, Apply
 from ..errors import LandscapeError, suggestion
-from ..log import Log
 from ..settings import Settings
+from ..support.logs import Log
 
 LOOPBACK = "127.0.0.1"
 LARGEST_PACKET = 65_535
@@ -61,12 +61,12 @@ class Osc:
     def news(self) -> str:
         return f"OSC: {self._obeyed} obeyed, {self._ignored} ignored"
 
-    def poll(self, obey: Obey) -> None:
+    def poll(self, apply: Apply) -> None:
         deadline = time.perf_counter() + FRAME_SECONDS
         while time.perf_counter() < deadline and (message := next(self._messages)) is not None:
             try:
                 for command in _commands(message):
-                    obey(*command)
+                    apply(*command)
                 self._obeyed += 1
             except LandscapeError as error:
                 self._ignored += 1

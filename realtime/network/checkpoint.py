@@ -14,17 +14,17 @@ from numpy.typing import DTypeLike, NDArray
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 
-from ..arrays import Floats, Pixels
-from ..audio.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
-from ..audio.profile import SongProfile
+from ..analysis.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
+from ..analysis.profile import SongProfile
 from ..errors import LandscapeError, check_format
-from ..files import check_readable
+from ..picture.reading import MOST_PIXELS_A_SIDE
+from ..picture.view import LONGEST_SIDE, pixel_centres
 from ..settings import Share
-from ..view import LONGEST_SIDE, pixel_centres
+from ..support.arrays import Floats, Pixels
+from ..support.files import check_readable
 from .colours import colours_at
 from .maps import Maps
 from .model import ColourNetwork, Shape
-from .picture import MOST_PIXELS_A_SIDE
 
 FORMAT = 1
 HEADER_KEY = "inner_landscapes"  # one key, since safetensors writes several in any order

@@ -3,7 +3,7 @@
 import numpy as np
 import torch
 
-from ..arrays import Floats
+from ..support.arrays import Floats
 from .model import ColourNetwork
 
 CHUNK = 4096  # points at a time, so that the layers stay in the processor's cache

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from PIL import Image
 from torch import Tensor
 from torch.nn.functional import avg_pool2d, conv2d, normalize, pad
 
-from ..arrays import Pixels
-from .picture import as_tensor
+from ..picture.view import size_for
+from ..support.arrays import Pixels
 
 MAP_AREA = 224**2
 OPEN_SHARE = 0.6  # of the picture, by edge strength
@@ -89,3 +90,9 @@ def _scaled(values: Tensor, quantile: float) -> Tensor:
 
 def _pixels(image: Tensor) -> Pixels:
     return (image[0].permute(1, 2, 0) * 255).round().byte().contiguous().numpy()
+
+
+def as_tensor(image: Image.Image, area: float) -> Tensor:
+    """[1, 3, height, width] from 0 to 1, resampled to about `area` pixels."""
+    resized = image.resize(size_for(area, image.width / image.height), Image.Resampling.LANCZOS)
+    return torch.from_numpy(np.array(resized)).permute(2, 0, 1)[None].contiguous() / 255

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 from torch.nn.functional import grid_sample
 
-from ..audio.mel import MEL_BINS
+from ..analysis.mel import MEL_BINS
 
 MEL_SCALE = 2.0  # a normalised frame strays only about 0.1 from the song's typical one
 MOST_FREQUENCIES = 32

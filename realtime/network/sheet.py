@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ..arrays import Floats
-from ..audio.profile import StudiedSong
-from ..view import View, pixel_centres, size_for
+from ..analysis.profile import StudiedSong
+from ..picture.view import View, pixel_centres, size_for
+from ..support.arrays import Floats
 from .checkpoint import Checkpoint
 from .colours import colours_at
 from .targets import Targets, psnr_db

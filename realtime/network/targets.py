@@ -5,13 +5,12 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 
-from ..arrays import Floats
-from ..view import View
+from ..picture.view import View
+from ..support.arrays import Floats
 from .checkpoint import Header
 from .grade import Grade
-from .maps import edge_weights
+from .maps import as_tensor, edge_weights
 from .model import sample
-from .picture import as_tensor
 
 CLASSIC_AREA = 512**2
 

@@ -10,12 +10,12 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import interpolate
 
-from ..audio.mel import MEL_BINS
-from ..audio.profile import StudiedSong
+from ..analysis.mel import MEL_BINS
+from ..analysis.profile import StudiedSong
 from ..errors import LandscapeError, check_range
-from ..piece import SEEDS
-from ..progress import Progress, unwatched
-from ..view import Pair, size_for
+from ..paint.run import SEEDS
+from ..picture.view import Pair, size_for
+from ..support.progress import Progress, unwatched
 from .checkpoint import SMALLEST_CROP, Checkpoint, Header
 from .grade import band_spread
 from .maps import make_maps

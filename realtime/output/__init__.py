@@ -1,1 +1,1 @@
-"""Where frames go: a window, a video, a folder of pictures."""
+"""The sinks that frames go to: a window, the terminal, a video, pictures."""

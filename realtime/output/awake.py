@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from wakepy import keep
 
-from ..log import Log
+from ..support.logs import Log
 
 
 @contextmanager

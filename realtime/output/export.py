@@ -5,11 +5,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..arrays import Floats, Pixels
 from ..errors import LandscapeError
-from ..piece import Run
-from ..saving import Outputs
-from .finish import Finish, Light
+from ..paint.finish import Finish, Light
+from ..paint.run import Run
+from ..support.arrays import Floats, Pixels
+from ..support.saving import Outputs
 from .frames import claim_frames, frame_writer
 from .video import X264_OPTIONS, Quality, check_video_name, video_writer
 

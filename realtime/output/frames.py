@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image
 
 from ..errors import LandscapeError
-from ..saving import Outputs
-from .finish import Finished
+from ..paint.finish import Finished
+from ..support.saving import Outputs
 from .worker import worker
 
 NUMBERED = "[0-9]" * 6 + ".png"

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..arrays import Pixels
 from ..errors import describe
-from ..files import dated_name
-from ..log import Log
 from ..paint.canvas import Canvas
-from ..saving import Outputs
+from ..support.arrays import Pixels
+from ..support.files import dated_name
+from ..support.logs import Log
+from ..support.saving import Outputs
 
 BACKLOG = 3
 

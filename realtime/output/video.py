@@ -14,11 +14,11 @@ from av.container import OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 from av.video.stream import VideoStream
 
-from ..arrays import Floats
 from ..errors import LandscapeError
-from ..piece import Run
-from .finish import Finished
-from .level import raise_level
+from ..paint.finish import Finished
+from ..paint.run import Run
+from ..support.arrays import Floats
+from .h264_level import raise_level
 from .worker import worker
 
 Quality = Literal["draft", "good", "master"]

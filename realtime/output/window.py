@@ -9,13 +9,13 @@ import glfw
 import moderngl
 
 from ..errors import LandscapeError
-from ..log import Log
 from ..paint.canvas import Canvas, Field
-from ..paint.context import NO_GL_REMEDY, Cover, keep_triton_out
-from ..paint.scene import Unit
-from .finish import Finish, Light
+from ..paint.context import NO_GL_REMEDY, FullScreenPass, keep_triton_out
+from ..paint.finish import Finish, Light
+from ..paint.maps import Unit
+from ..paint.metering import CanvasMeter
+from ..support.logs import Log
 from .fullscreen import fill_monitor, is_filling, leave_monitor
-from .metering import CanvasMeter
 from .monitors import Monitor, Projector, monitors
 
 TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
@@ -47,7 +47,7 @@ KEY_NAMES = {
         *("Space", "Backspace", "Escape", "F1"),
     ]
 } | {glfw.KEY_KP_0 + digit: str(digit) for digit in range(1, 10)}
-KEEPERS_QUIT = (glfw.MOD_CONTROL | glfw.MOD_SHIFT, "Q")  # the one that a lock lets through
+STAFF_QUIT = (glfw.MOD_CONTROL | glfw.MOD_SHIFT, "Q")  # the one that a lock lets through
 SHORTCUT_MODIFIERS = glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SUPER
 
 
@@ -91,7 +91,7 @@ class Window:
         moderngl.init_context(_GlfwLoader())
         self.gl = moderngl.get_context()
         keep_triton_out(self.gl)
-        self._show = Cover(self.gl, "show.frag")
+        self._show = FullScreenPass(self.gl, "show.frag")
         self._finish, self._shown_at = Finish(), time.perf_counter()
         self._meter = CanvasMeter(self.gl)
 
@@ -218,7 +218,7 @@ class Window:
         # GLFW's codes are places on a US keyboard. A letter goes by what its key prints.
         printed = (glfw.get_key_name(key, scancode) or "").upper()
         name = printed if printed.isascii() and printed.isalpha() else KEY_NAMES.get(key, "")
-        if (modifiers, name) == KEEPERS_QUIT:
+        if (modifiers, name) == STAFF_QUIT:
             self.ask_to_close()
         elif not (modifiers & SHORTCUT_MODIFIERS or self.is_locked):
             self._keys.append(name)

@@ -1,1 +1,1 @@
-"""OpenGL: the context, the canvas, and the walkers of each style."""
+"""OpenGL: the context, the canvas, the styles, and the finish of every frame."""

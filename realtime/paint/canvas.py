@@ -7,9 +7,9 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Pixels
 from ..errors import LandscapeError
-from ..state import Stateful
+from ..support.arrays import Pixels
+from ..support.state import Stateful
 
 REFERENCE_SIDE = 1080
 

@@ -123,7 +123,7 @@ class Pass:
         self._input.write(records.tobytes())
 
 
-class Cover:
+class FullScreenPass:
     """A fragment shader run over the whole viewport."""
 
     def __init__(self, gl: moderngl.Context, fragment: str) -> None:

@@ -6,8 +6,8 @@ import moderngl
 import numpy as np
 
 from .canvas import Canvas
-from .context import Cover
-from .scene import FRINGE, SPREADING_SHARE, Scene
+from .context import FullScreenPass
+from .frame_context import FRINGE, SPREADING_SHARE, FrameContext
 
 ERASE = moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
 FADE_SHARE = 0.06  # of the change, in which paint that has been reached fades by two thirds
@@ -15,18 +15,18 @@ FADE_SHARE = 0.06  # of the change, in which paint that has been reached fades b
 
 class Margins:
     def __init__(self, gl: moderngl.Context) -> None:
-        self._fade = Cover(gl, "margin.frag")
+        self._fade = FullScreenPass(gl, "margin.frag")
 
-    def spread(self, canvas: Canvas, scene: Scene) -> None:
+    def spread(self, canvas: Canvas, frame: FrameContext) -> None:
         """It keeps pace with the paint, and then hurries on to the canvas's furthest corner."""
-        field = scene.field
+        field = frame.field
         sides = np.array([field.width, field.height])
-        focus = np.array([field.left, field.top]) + scene.focus * sides
-        in_field = float(np.linalg.norm(np.maximum(scene.focus, 1 - scene.focus) * sides))
+        focus = np.array([field.left, field.top]) + frame.focus * sides
+        in_field = float(np.linalg.norm(np.maximum(frame.focus, 1 - frame.focus) * sides))
         in_canvas = float(np.linalg.norm(np.maximum(focus, canvas.size - focus)))
-        spread = (1 - scene.change_left) / SPREADING_SHARE
+        spread = (1 - frame.change_left) / SPREADING_SHARE
         front = in_field * spread + (in_canvas - in_field) * spread**3
-        share = 1 - math.exp(-scene.seconds / (FADE_SHARE * scene.settings.change_seconds))
+        share = 1 - math.exp(-frame.seconds / (FADE_SHARE * frame.settings.change_seconds))
         for margin in canvas.margins(field):
             canvas.use(margin)
             self._fade.draw(

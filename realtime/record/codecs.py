@@ -6,9 +6,9 @@ from io import BytesIO
 import av
 import numpy as np
 
-from ..output.finish import Finished
 from ..output.video import Codec, Encoder
-from ..piece import Run
+from ..paint.finish import Finished
+from ..paint.run import Run
 
 HARDWARE = ("h264_videotoolbox", "h264_nvenc", "h264_qsv", "h264_amf")
 BITS_A_PIXEL, BIT_RATES = 0.8, (20_000_000, 200_000_000)

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import LandscapeError
-from ..files import free_name
 from ..output.video import check_video_name
-from ..saving import Claim, rename_all, sync
+from ..support.files import free_name
+from ..support.saving import Claim, rename_all, sync
 from .format import HEADER, SUFFIX, own_files, take_of, videos_of
 
 

@@ -9,8 +9,8 @@ from numpy.lib.recfunctions import assign_fields_by_name
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from ..output.video import SUFFIXES
-from ..piece import Run
-from ..state import State
+from ..paint.run import Run
+from ..support.state import State
 
 FORMAT = 2  # format 1 lacks only `shed`
 SUFFIX = ".take"

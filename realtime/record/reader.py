@@ -14,14 +14,15 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
 from ..audio.resample import finite
-from ..cue import Cue
+from ..control.request import FrameRequest
 from ..errors import LandscapeError, check_format
 from ..network.checkpoint import Checkpoint, load_checkpoint
-from ..piece import Piece, Run
+from ..paint.run import Run
+from ..pieces.piece import Piece
 from ..settings import Settings
-from ..state import State
+from ..support.arrays import Floats
+from ..support.state import State
 from . import format as take
 from .format import Frame, Header
 
@@ -30,7 +31,7 @@ SOUND_SLACK_SECONDS = 0.1  # a resampler holds back less than this
 
 @dataclass(frozen=True)
 class Step:
-    cue: Cue
+    request: FrameRequest
     heard: Floats
     work: float
     slot: int
@@ -91,16 +92,16 @@ class Take:
         return islice(self._steps(), self._good_steps)
 
     def _steps(self) -> Iterator[Step]:
-        cue = None
+        request = None
         with self._reading(take.HEARD) as file, file.open("rb") as heard:
             for frame in self._frames():
                 size = frame.samples * np.dtype(take.HEARD_TYPE).itemsize
                 if heard.tell() + size > file.stat().st_size:
                     raise self._cut_short(take.HEARD)
-                cue = self._cue_after(cue, frame)
+                request = self._request_after(request, frame)
                 samples = finite(np.frombuffer(heard.read(size), take.HEARD_TYPE))
-                yield Step(cue, samples, frame.work, frame.slot)
-            if cue and heard.read(1):
+                yield Step(request, samples, frame.work, frame.slot)
+            if request and heard.read(1):
                 raise self._cut_short(take.FRAMES)
 
     def _checkpoint(self, name: str) -> Checkpoint:
@@ -116,17 +117,17 @@ class Take:
                     raise self._cut_short(take.FRAMES)
                 yield Frame.model_validate_json(line)
 
-    def _cue_after(self, cue: Cue | None, frame: Frame) -> Cue:
-        settings = cue.piece.settings if cue else Settings()
+    def _request_after(self, request: FrameRequest | None, frame: Frame) -> FrameRequest:
+        settings = request.piece.settings if request else Settings()
         settings = settings.changed(frame.settings) if frame.settings else settings
         if frame.piece:
             # A copy, since an engine starts a change only for a checkpoint that is not its own.
             piece = Piece(frame.piece.name, copy(self._load(frame.piece.checkpoint)), settings)
-        elif cue:
-            piece = replace(cue.piece, settings=settings)
+        elif request:
+            piece = replace(request.piece, settings=settings)
         else:
             raise self._damaged(take.FRAMES)
-        before = cue or Cue(piece, "")
+        before = request or FrameRequest(piece, "")
         return replace(
             before,
             piece=piece,

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..audio.source import Sound
-from ..cue import Cue
+from ..control.request import FrameRequest
 from ..engine import Engine
 from ..errors import LandscapeError
-from ..files import dated_name
-from ..log import Log
-from ..piece import Run
+from ..paint.run import Run
+from ..support.files import dated_name
+from ..support.logs import Log
 from .destination import Destination
 from .format import SUFFIX
 from .recording import GLANCE_SECONDS, Recording
@@ -53,7 +53,7 @@ class Recorder:
         while self._recording and not (self._recording.is_ready or self._recording.has_ended):
             time.sleep(GLANCE_SECONDS / 5)
 
-    def before_frame(self, engine: Engine, cue: Cue) -> None:
+    def before_frame(self, engine: Engine, request: FrameRequest) -> None:
         if self._recording and self._recording.is_closed:
             self._is_wanted |= self._recording.needs_another_file
             self._recording = None
@@ -64,13 +64,13 @@ class Recorder:
         if (
             self._recording
             and self._recording.is_ready
-            and cue.piece.checkpoint is engine.checkpoint
+            and request.piece.checkpoint is engine.checkpoint
         ):
             self._recording.begin(engine, self._driver)
 
-    def after_frame(self, engine: Engine, cue: Cue, sound: Sound, work: float) -> None:
+    def after_frame(self, engine: Engine, request: FrameRequest, sound: Sound, work: float) -> None:
         if self._recording and self._recording.is_rolling:
-            self._recording.add(engine, cue, sound, work)
+            self._recording.add(engine, request, sound, work)
 
     def close(self) -> None:
         """Ctrl-C does not cut it short. An encoder that has frozen is given up on in any case."""

@@ -11,15 +11,15 @@ from typing import TypeVar
 
 from ..audio.resample import OneRate
 from ..audio.source import Sound
-from ..child import Child
-from ..cue import Cue
+from ..control.request import FrameRequest
 from ..engine import Engine
 from ..errors import LandscapeError
-from ..log import Log
 from ..output.video import Codec
-from ..piece import Run
+from ..paint.run import Run
+from ..support.logs import Log
+from ..support.processes import Child
 from .destination import Destination
-from .film import Ring, Shot, film, mend
+from .encoder import FrameRing, VideoStep, cut_to_whole_fragments, encode_recording
 from .format import Header
 from .slots import Slots
 from .writer import Painted, TakeWriter
@@ -42,7 +42,7 @@ class Recording:
         """The `destination` is asked for on another thread, since that touches the disk."""
         self._run, self._rate, self._log = run, sound_rate, log
         self._slots = Slots(run)
-        self._shots: Queue[Shot] = Queue(round(BACKLOG_SECONDS * run.fps))
+        self._steps: Queue[VideoStep] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._frames: Queue[Painted] = Queue(round(BACKLOG_SECONDS * run.fps))
         self._one_rate = OneRate(sound_rate)
         self._pictures = 0
@@ -78,7 +78,7 @@ class Recording:
         self._state = engine.save()
         self._begun.set()
 
-    def add(self, engine: Engine, cue: Cue, sound: Sound, work: float) -> None:
+    def add(self, engine: Engine, request: FrameRequest, sound: Sound, work: float) -> None:
         """The frame that has just been painted. If the encoder is behind, the last one repeats."""
         stereo = self._one_rate(sound.stereo, sound.rate)
         is_shown = self._slots.advance(Fraction(len(sound.stereo), sound.rate))
@@ -88,8 +88,8 @@ class Recording:
             self._pictures += 1
         slot = self._slots.last
         try:
-            self._frames.put_nowait(Painted(cue, work, slot, sound.mono, stereo))
-            self._shots.put_nowait(Shot(slot, pixels is not None, cue.light, stereo))
+            self._frames.put_nowait(Painted(request, work, slot, sound.mono, stereo))
+            self._steps.put_nowait(VideoStep(slot, pixels is not None, request.light, stereo))
         except Full:
             self._fail(f"the disk or the encoder fell {BACKLOG_SECONDS} s behind")
 
@@ -118,8 +118,8 @@ class Recording:
 
     def _record(self) -> None:
         try:
-            self._ring = Ring(self._run.size)
-            job = f"{film.__module__}:{film.__name__}"
+            self._ring = FrameRing(self._run.size)
+            job = f"{encode_recording.__module__}:{encode_recording.__name__}"
             self._child = child = Child(job, self._run, self._rate, self._ring)
             with closing(child.pipe):
                 self._see_through(child)
@@ -140,7 +140,7 @@ class Recording:
         child.pipe.send(place.path)
         later = f" It becomes {place.target} once it is whole." * (place.path != place.target)
         self._log.say(f"Recording {place.path}, with {codec.name}.{later}")
-        jobs = self._write_take, lambda: self._send_shots(child), self._keep_on_disk
+        jobs = self._write_take, lambda: self._send_steps(child), self._keep_on_disk
         threads = [threading.Thread(target=job, daemon=True) for job in jobs]
         for thread in threads:
             thread.start()
@@ -149,7 +149,7 @@ class Recording:
         for thread in threads:
             thread.join()
         if has_failed and place.video:
-            mend(place.video)
+            cut_to_whole_fragments(place.video)
         place.sync()
 
     def _word_from(self, child: Child) -> Codec | str | None:
@@ -157,7 +157,7 @@ class Recording:
         encoded, since = -1, 0.0
         try:
             while not child.pipe.poll(GLANCE_SECONDS):
-                is_idle = self.is_rolling and self._shots.empty()
+                is_idle = self.is_rolling and self._steps.empty()
                 if is_idle or encoded != self._ring.encoded.value:
                     encoded, since = self._ring.encoded.value, 0.0
                 elif (since := since + GLANCE_SECONDS) > BACKLOG_SECONDS:
@@ -169,10 +169,10 @@ class Recording:
             self._fail(word)
         return word
 
-    def _send_shots(self, child: Child) -> None:
+    def _send_steps(self, child: Child) -> None:
         with suppress(OSError):  # the encoder has gone, and is reported by its keeper
-            for shot in self._drained(self._shots):
-                child.pipe.send(shot)
+            for step in self._drained(self._steps):
+                child.pipe.send(step)
             child.pipe.send(None)
 
     def _write_take(self) -> None:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..piece import Run
+from ..paint.run import Run
 
 # How far, in frames, a picture may lie before and after its sound. Within these, frames simply
 # follow one another: sound comes in bursts, and following those would make the video judder.

@@ -9,11 +9,11 @@ import av
 import numpy as np
 from numpy.lib import format as npy
 
-from ..arrays import Floats
-from ..cue import Cue
+from ..control.request import FrameRequest
 from ..network.checkpoint import checkpoint_bytes
 from ..output.video import sound_frame
-from ..state import State
+from ..support.arrays import Floats
+from ..support.state import State
 from . import format as take
 from .format import Frame, Header, PieceChange
 
@@ -22,7 +22,7 @@ from .format import Frame, Header, PieceChange
 class Painted:
     """One frame of a performance."""
 
-    cue: Cue
+    request: FrameRequest
     work: float
     slot: int
     heard: Floats
@@ -33,7 +33,7 @@ class TakeWriter:
     def __init__(self, folder: Path, header: Header, state: State, sound_rate: int) -> None:
         """`state` is the engine's before the first frame."""
         self._folder, self._sound_rate = folder, sound_rate
-        self._cue: Cue | None = None
+        self._request: FrameRequest | None = None
         self._samples = 0
         (folder / take.HEADER).write_text(header.model_dump_json(indent=2), encoding="utf-8")
         canvas = state.pop(take.CANVAS_KEY)
@@ -54,7 +54,7 @@ class TakeWriter:
     def write(self, painted: Painted) -> None:
         """The frame's line goes last, so that all it refers to is there."""
         frame = Frame(slot=painted.slot, samples=len(painted.heard), work=painted.work)
-        self._note_events(frame, painted.cue)
+        self._note_events(frame, painted.request)
         if len(painted.stereo):
             block = sound_frame(painted.stereo, self._sound_rate, self._samples)
             self._sound.mux(self._stream.encode(block))
@@ -67,21 +67,21 @@ class TakeWriter:
     def close(self) -> None:
         self._files.close()
 
-    def _note_events(self, frame: Frame, cue: Cue) -> None:
-        before, self._cue = self._cue, cue
-        if before is None or cue.piece.checkpoint is not before.piece.checkpoint:
-            copy = self._keep(checkpoint_bytes(cue.piece.checkpoint), ".safetensors")
-            name = cue.piece.name.encode(errors="replace").decode()
+    def _note_events(self, frame: Frame, request: FrameRequest) -> None:
+        before, self._request = self._request, request
+        if before is None or request.piece.checkpoint is not before.piece.checkpoint:
+            copy = self._keep(checkpoint_bytes(request.piece.checkpoint), ".safetensors")
+            name = request.piece.name.encode(errors="replace").decode()
             frame.piece = PieceChange(name=name, checkpoint=copy)
-        if before is None or cue.preset != before.preset:
-            frame.preset = self._keep(cue.preset.encode(), ".toml")
+        if before is None or request.preset != before.preset:
+            frame.preset = self._keep(request.preset.encode(), ".toml")
         known = dict(before.piece.settings) if before else {}
-        frame.settings = {name: v for name, v in cue.piece.settings if v != known.get(name)}
-        if cue.blackout != bool(before and before.blackout):
-            frame.blackout = cue.blackout
-        if cue.frozen != bool(before and before.frozen):
-            frame.freeze = cue.frozen
-        frame.clear, frame.shed = cue.clear, cue.shed
+        frame.settings = {name: v for name, v in request.piece.settings if v != known.get(name)}
+        if request.blackout != bool(before and before.blackout):
+            frame.blackout = request.blackout
+        if request.frozen != bool(before and before.frozen):
+            frame.freeze = request.frozen
+        frame.clear, frame.shed = request.clear, request.shed
 
     def _keep(self, content: bytes, suffix: str) -> str:
         """From memory, since the file may have changed since. Each content is kept once."""

@@ -1,4 +1,4 @@
-"""A show's TOML file, read and checked. The files that it names are `programme`'s to open."""
+"""A show's TOML file, read and checked. The files that it names are `playlist`'s to open."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,15 +6,15 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from .. import typed
 from ..audio.file import DEMO_TRACK
-from ..control.desk import HALL
-from ..control.presets import bundled, check_key
-from ..control.tomlfile import TomlFile
+from ..control.controller import VENUE_SETTINGS
 from ..errors import LandscapeError, check_range, needs_model
-from ..network.background import Colour, colour_of
-from ..piece import SEEDS, Run
+from ..paint.run import SEEDS, Run
+from ..picture.background import Colour, colour_of
+from ..pieces.presets import bundled, check_key
 from ..settings import Settings
+from ..support import parsing
+from ..support.toml_file import TomlFile
 from .hours import DAYS, Hours, Span, spans_of
 
 FORMAT = 1
@@ -62,7 +62,7 @@ class Show:
     detector: Path | None = None
     soundfont: Path | None = None
     model: Path | None = None  # only with the order "mood"
-    hold: float = typed.USUAL_HOLD
+    hold: float = parsing.USUAL_HOLD
 
     def index_for(self, wanted: object) -> int:
         """From a piece's number in the file, from 1."""
@@ -85,7 +85,7 @@ def read_show(path: Path) -> Show:
                 values[key] = file.path_to(_text(key, value))
             elif key == "camera":  # a device, or a video
                 name = _text(key, value)
-                values[key] = str(file.path_to(name)) if typed.names_a_file(name) else name
+                values[key] = str(file.path_to(name)) if parsing.names_a_file(name) else name
             elif key not in ("pieces", "hours", "about"):
                 changes[key] = _setting(key, value, _SHOW_KEYS, ENTRY_KEYS, "under a")
     if "hours" in file.values:
@@ -130,13 +130,15 @@ def _entry(
                 name, words = _text(key, value), dict.fromkeys(LIVE) | {"demo": DEMO_TRACK}
                 sound = words[name.lower()] if name.lower() in words else file.path_to(name)
             elif key == "duration":
-                check_range(key, seconds := typed.seconds_of(key, value), SECONDS)
+                check_range(key, seconds := parsing.seconds_of(key, value), SECONDS)
             elif key == "volume":
                 volume *= _volume(key, value)
             elif key == "background":
                 background = colour_of(_text(key, value))
             else:
-                setting = _setting(key, value, ENTRY_KEYS, (*_SHOW_KEYS, *HALL), "above the first")
+                setting = _setting(
+                    key, value, ENTRY_KEYS, (*_SHOW_KEYS, *VENUE_SETTINGS), "above the first"
+                )
                 changes = changes | {key: setting}
     where = file.place_of("piece" if piece else "pieces", "pieces", nth)
     if piece is None:
@@ -214,18 +216,18 @@ def _whole(limits: tuple[int, int]) -> Callable[[str, object], int]:
 
 _PARSERS: dict[str, Callable[[str, object], Any]] = {
     "order": _order,
-    "hold": typed.hold_of,
+    "hold": parsing.hold_of,
     "seed": _whole(SEEDS),
     "input": _text,
-    "channels": typed.channels_of,
+    "channels": parsing.channels_of,
     "output": _text,
     "volume": _volume,
     "lock_keys": _switch,
     "allow_recording": _switch,
     "fullscreen": _switch,
     "monitor": _whole((1, 64)),
-    "size": lambda key, value: Run(size=typed.size_of(key, value)).size,
-    "fps": lambda key, value: Run(fps=typed.fps_of(key, value)).fps,
+    "size": lambda key, value: Run(size=parsing.size_of(key, value)).size,
+    "fps": lambda key, value: Run(fps=parsing.fps_of(key, value)).fps,
 }
 _PATHS = ("detector", "soundfont", "model")
 _SHOW_KEYS = ("format", "about", "pieces", "hours", "camera", *_PATHS, *_PARSERS)

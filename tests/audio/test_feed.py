@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.audio import feed as feed_module
 from inner_landscapes.audio.feed import Feed
-from inner_landscapes.audio.mel import RATE
 from inner_landscapes.audio.source import Sound
 
 

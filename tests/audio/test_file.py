@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from inner_landscapes import LandscapeError
+from inner_landscapes.analysis.mel import RATE, Analyser
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
-from inner_landscapes.audio.mel import RATE, Analyser
-from inner_landscapes.audio.resample import Downmix, Tape
+from inner_landscapes.audio.resample import BlockReader, Downmix
 from tests.harness.sounds import drums, hiss, tone, write_sound
 
 
@@ -78,8 +78,8 @@ def test_the_demo_track_is_forty_small_seconds_from_a_hush_to_a_climax(demo):
 
 
 def test_a_tape_gives_each_sample_once_and_then_none():
-    tape = Tape(np.split(np.arange(100.0), [3, 3, 50]))
-    reads = [tape.read_to(position) for position in (0, 10, 11, 90, 120, 130)]
+    reader = BlockReader(np.split(np.arange(100.0), [3, 3, 50]))
+    reads = [reader.read_to(position) for position in (0, 10, 11, 90, 120, 130)]
     assert [len(read) for read in reads] == [0, 10, 1, 79, 10, 0]
     np.testing.assert_array_equal(np.concatenate(reads), np.arange(100))
 

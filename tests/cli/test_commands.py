@@ -9,7 +9,7 @@ from PIL import Image
 
 from inner_landscapes import load_piece
 from inner_landscapes.cli.main import main
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.commands import COMMAND, LINUX, command
 from tests.harness.painting import landscape
 from tests.harness.processes import eventually, running
@@ -134,7 +134,7 @@ def test_train_then_render_with_the_shared_options(run, tmp_path):
 
 @LINUX
 def test_a_picture_as_the_piece_is_trained_once(run, monkeypatch):
-    monkeypatch.setattr("inner_landscapes.control.pieces.QUICK_STEPS", 20)
+    monkeypatch.setattr("inner_landscapes.pieces.loader.QUICK_STEPS", 20)
     line = "render picture.png --end 0.1 --size 64x64 --force -o a.mp4"
     assert ["Learning the picture" in run(line)[1] for _ in range(2)] == [True, False]
 
@@ -205,7 +205,7 @@ def test_a_list_that_is_lost_is_a_failure_unless_its_reader_has_left(streams, st
 
 
 def test_a_song_with_a_cover_is_painted_to_itself(run, monkeypatch):
-    monkeypatch.setattr("inner_landscapes.control.pieces.QUICK_STEPS", 2)
+    monkeypatch.setattr("inner_landscapes.pieces.loader.QUICK_STEPS", 2)
     line = "ffmpeg -v error -i song.wav -i picture.png -map 0 -map 1 cover.mp3"
     subprocess.run(line.split(), check=True)
     assert "Wrote 30 frames" in run("render cover.mp3 --size 64x64 --fps 10 -o a.mp4")[1]

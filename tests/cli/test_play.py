@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.audio.file import DEMO_TRACK
-from inner_landscapes.audio.mel import RATE
 from tests.harness.commands import command
 from tests.harness.painting import difference
 from tests.harness.processes import eventually, running

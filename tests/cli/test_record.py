@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from inner_landscapes import replay
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.record.reader import Take
 from tests.harness.commands import command
 from tests.harness.painting import difference

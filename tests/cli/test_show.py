@@ -16,7 +16,7 @@ import soundfile
 from PIL import Image
 
 from inner_landscapes.audio.file import DEMO_TRACK
-from inner_landscapes.control.presets import BUNDLED_PRESETS
+from inner_landscapes.pieces.presets import BUNDLED_PRESETS
 from tests.harness.commands import command
 from tests.harness.painting import difference
 from tests.harness.processes import eventually, running
@@ -99,7 +99,7 @@ def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdo
             assert "no sound input named 'desk'" in status()["trouble"]["microphone"]
             assert {"READY=1", "WATCHDOG=1"} <= set(told())
             desktop.press("Escape", "q", "space")
-            desktop.rig.offer(desk=desktop.rig)
+            desktop.rig.offer(controller=desktop.rig)
             eventually(lambda: (status()["state"], status()["trouble"]) == ("painting", {}))
             os.kill(desktop.x_pid, signal.SIGSTOP)
             try:

@@ -14,10 +14,10 @@ import pytest
 
 from inner_landscapes import Run
 from inner_landscapes.audio.source import Sound
-from inner_landscapes.cue import Cue
+from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.context import HeadlessContext
-from inner_landscapes.saving import Claim
+from inner_landscapes.support.saving import Claim
 from tests.harness.commands import COMMAND, LINUX, ROOT
 from tests.harness.disks import files_under, fill, mounted
 from tests.harness.painting import landscape
@@ -62,7 +62,7 @@ class Job:
         with closing(HeadlessContext()) as context, context.current() as gl:
             engine = Engine(gl, joy.checkpoint, run := Run((160, 160)))
             recording = begun(Path("gig.MOV"), engine, run, 48_000, log)
-            recording.add(engine, Cue(joy, ""), Sound.silence(3, 48_000), 1)
+            recording.add(engine, FrameRequest(joy, ""), Sound.silence(3, 48_000), 1)
             recording.end()
             recording.wait()
 

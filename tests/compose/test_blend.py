@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.compose.mood import blend, transfer
 from tests.harness.sounds import chords, drums, write_sound
 

@@ -10,7 +10,7 @@ import safetensors.torch
 from PIL import Image
 
 from inner_landscapes import LandscapeError, load_piece
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.compose.mood.chooser import Chooser, direction_of
 from inner_landscapes.compose.mood.encoders import Mood
 from inner_landscapes.compose.mood.model import HEADER_KEY, Model, load_model, thumbnail_of

@@ -10,13 +10,13 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import load_piece
-from inner_landscapes.compose.own import OwnBand
+from inner_landscapes.compose.own_input import OwnInput
 from inner_landscapes.compose.sources import kind_of
 from inner_landscapes.compose.synesthete.images import tile_of
 from inner_landscapes.compose.synesthete.topline import top_line
-from inner_landscapes.network.picture import open_picture
+from inner_landscapes.picture.reading import open_picture
 from inner_landscapes.show.file import read_show
-from inner_landscapes.show.programme import Programme
+from inner_landscapes.show.playlist import Playlist
 from tests.harness.commands import command
 from tests.harness.desktop import Painted
 from tests.harness.painting import landscape
@@ -89,7 +89,7 @@ def test_only_a_picture_that_moves_is_a_video(tmp_path):
 
 
 def test_the_music_follows_the_piece_and_one_that_comes_back_goes_on(fluidsynth, joy, log):
-    band, playing = OwnBand(None, 0, log), [joy]
+    band, playing = OwnInput(None, 0, log), [joy]
     parts, news = band.parts(lambda: playing[0]), []
     for playing[0] in (joy, load_piece("grief"), joy):
         assert heard(parts, 60).std() > 0.005
@@ -99,11 +99,11 @@ def test_the_music_follows_the_piece_and_one_that_comes_back_goes_on(fluidsynth,
 
 def test_a_show_plays_new_music_at_each_turn_and_after_a_restart(fluidsynth, log, tmp_path):
     (tmp_path / "a.toml").write_text('input = "own"\n[[pieces]]\npiece = "joy"\nduration = 3')
-    programme = Programme(read_show(tmp_path / "a.toml"), log, own=OwnBand(None, 0, log))
-    parts, resumed = (programme.parts(programme.turn_from(0), at, deque()) for at in (0, 1))
+    playlist = Playlist(read_show(tmp_path / "a.toml"), log, own=OwnInput(None, 0, log))
+    parts, resumed = (playlist.parts(playlist.turn_from(0), at, deque()) for at in (0, 1))
     first, second = heard(parts, 20), heard(islice(parts, 10, None), 20)
     sounds = [sound[:40_000] for sound in (first, second, heard(resumed, 20))]
-    sounds.append(heard(programme.parts(programme.turn_from(-1), 0, deque()), 20)[:40_000])
+    sounds.append(heard(playlist.parts(playlist.turn_from(-1), 0, deque()), 20)[:40_000])
     assert np.abs(np.triu(np.corrcoef(sounds), 1)).max() < 0.5
 
 

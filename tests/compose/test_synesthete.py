@@ -14,10 +14,10 @@ from inner_landscapes.compose.sources import picture_of
 from inner_landscapes.compose.synesthete.images import mosaic, tile_of
 from inner_landscapes.compose.synesthete.lines import contour_of, height_of, home_of, moved
 from inner_landscapes.compose.synesthete.morph import Morph, lines_between, slerp
-from inner_landscapes.compose.synesthete.music import Music
 from inner_landscapes.compose.synesthete.networks import WEIGHTS
+from inner_landscapes.compose.synesthete.picture_composer import PictureComposer
 from inner_landscapes.compose.synesthete.verses import Verses
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.melodies import found_again, likeness
 from tests.harness.painting import difference, landscape
 
@@ -89,7 +89,7 @@ def test_the_theme_is_the_pictures_and_the_seed_changes_the_rest(networks):
 
 def test_a_verse_has_a_hush_and_a_climax_and_chords_that_hold_its_melody(networks, pictures):
     for number, picture in enumerate(pictures):
-        score = Music(networks, picture, 0).verse(number)
+        score = PictureComposer(networks, picture, 0).verse(number)
         sung = [note for note in score.notes if note.channel == 0]
         assert all(a.time + a.length < b.time for a, b in pairwise(sung))
         assert np.ptp([note.velocity for note in sung]) > 45

@@ -10,13 +10,13 @@ import pytest
 
 from inner_landscapes import LandscapeError
 from inner_landscapes.control.midi import Midi
-from inner_landscapes.control.midimap import own_map, read_map
-from inner_landscapes.control.midiport import ports
+from inner_landscapes.control.midi_map import own_map, read_map
+from inner_landscapes.control.midi_port import ports
 from tests.harness.processes import eventually
 
 
 @pytest.fixture
-def play(monkeypatch, desk):
+def play(monkeypatch, controller):
     """Sends bytes, written in hexadecimal, down the cable."""
     callbacks, parser = [], mido.Parser()
 
@@ -31,13 +31,13 @@ def play(monkeypatch, desk):
         parser.feed(bytes.fromhex(text))
         for message in parser:
             callbacks[0](message)
-        midi.poll(desk.obey)
-        return desk.cue()
+        midi.poll(controller.apply)
+        return controller.request()
 
     return send
 
 
-def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, desk, log):
+def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, controller, log):
     with closing(Midi("mpk", None, [], log)) as midi:
         settings = play(midi, "B0 07 00  F8  B3 01 7F  E0 00 40  F0 7E 01 F7").piece.settings
         assert (settings.dimmer, settings.energy) == (0, 2.5)
@@ -45,7 +45,7 @@ def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, 
         assert not play(midi, "99 28 7F  99 28 00").blackout
         assert [play(midi, pedal).frozen for pedal in ("B0 40 7F", "B0 40 00")] == [True, False]
         play(midi, "C0 01")
-        eventually(lambda: desk.cue().piece.name == "calm")
+        eventually(lambda: controller.request().piece.name == "calm")
         play(midi, "C0 70")
     assert log.warnings == [
         "Ignored MIDI program 112 on channel 1. There is no piece 113 among the 5."
@@ -58,10 +58,10 @@ def test_a_map_can_name_channels_values_and_buttons(play, log, tmp_path):
         '[programs]\n0 = "style classic"'
     )
     with closing(Midi("MPK", tmp_path / "map.toml", [], log)) as midi:
-        cue = play(midi, "B0 09 7F  B1 09 01  B0 0A 7F  C0 00  B0 0B 50  B0 0B 60  B0 07 00")
-    now = cue.piece.settings
+        request = play(midi, "B0 09 7F  B1 09 01  B0 0A 7F  C0 00  B0 0B 50  B0 0B 60  B0 07 00")
+    now = request.piece.settings
     assert (now.width, now.walkers, now.flip, now.style) == (1, 788, "both", "classic")
-    assert (cue.blackout, now.dimmer) == (True, 1)
+    assert (request.blackout, now.dimmer) == (True, 1)
 
 
 def test_controls_are_learned_by_moving_them_and_kept_for_the_next_run(play, log):
@@ -71,8 +71,8 @@ def test_controls_are_learned_by_moving_them_and_kept_for_the_next_run(play, log
         assert not play(midi, "90 3C 40  80 3C 00").frozen
     assert "# the modulation wheel" in own_map().read_text()
     with closing(Midi("mpk", None, [], log)) as midi:
-        cue = play(midi, "B1 15 00  90 3C 40")
-    assert (cue.piece.settings.relief, cue.frozen) == (0, True)
+        request = play(midi, "B1 15 00  90 3C 40")
+    assert (request.piece.settings.relief, request.frozen) == (0, True)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,9 @@ def test_separate_controls_32_apart_are_still_learned_apart(play, log):
     assert read_map(own_map())["controllers", 1, 32].name == "freeze"
 
 
-def test_a_controller_that_is_unplugged_lets_go_and_is_opened_again(play, desk, log, monkeypatch):
+def test_a_controller_that_is_unplugged_lets_go_and_is_opened_again(
+    play, controller, log, monkeypatch
+):
     with closing(Midi("mpk", None, [], log)) as midi:
         assert play(midi, "B0 40 7F").frozen
         monkeypatch.setattr(mido, "get_input_names", lambda: ["Midi Through 14:0"])

@@ -17,13 +17,13 @@ def osc(log):
         yield opened
 
 
-def deliver(osc, desk, *packets):
+def deliver(osc, controller, *packets):
     """Returns the panel's line once all have been dealt with."""
     with socket.socket(type=socket.SOCK_DGRAM) as sender:
         for packet in [*packets, build_msg("/help", 1)]:
             sender.sendto(getattr(packet, "dgram", packet), ("127.0.0.1", osc.port))
-    eventually(lambda: osc.poll(desk.obey) or desk.switches["help"].is_on())
-    desk.obey("help", 0)
+    eventually(lambda: osc.poll(controller.apply) or controller.switches["help"].is_on())
+    controller.apply("help", 0)
     return osc.news
 
 
@@ -40,29 +40,29 @@ def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc, log):
         Osc(str(osc.port), log)
 
 
-def test_every_setting_can_be_set(osc, desk):
+def test_every_setting_can_be_set(osc, controller):
     chosen = dict.fromkeys(Settings.model_fields, 0.75) | {
         **{"style": "classic", "framing": "fit", "flip": "both", "flash_limit": False},
         **{"focus": [0.25, 0.5], "tint": [1, 2, 3], "gate_db": -30, "walkers": 99, "zoom": 2},
     }
     faders = {"walkers": 99.3, "zoom": 2.0, "flash_limit": 0.0}
-    deliver(osc, desk, *(build_msg(f"/set/{n}", v) for n, v in (chosen | faders).items()))
-    assert desk.settings == Settings().changed(chosen)
+    deliver(osc, controller, *(build_msg(f"/set/{n}", v) for n, v in (chosen | faders).items()))
+    assert controller.settings == Settings().changed(chosen)
 
 
-def test_a_misspelt_address_gets_a_suggestion(osc, desk, log):
-    deliver(osc, desk, build_msg("/set/enrgy", 2))
+def test_a_misspelt_address_gets_a_suggestion(osc, controller, log):
+    deliver(osc, controller, build_msg("/set/enrgy", 2))
     assert log.warnings[0].endswith("Did you mean '/set/energy'?")
 
 
-def test_bundles_are_obeyed_in_order(osc, desk):
+def test_bundles_are_obeyed_in_order(osc, controller):
     inner = bundle(build_msg("/set/width", 2), build_msg("/freeze", True))
-    deliver(osc, desk, bundle(build_msg("/set/width", 3), inner, build_msg("/piece", "calm")))
-    eventually(lambda: desk.cue().piece.name == "calm")
-    assert (desk.settings.width, desk.cue().frozen) == (2, True)
+    deliver(osc, controller, bundle(build_msg("/set/width", 3), inner, build_msg("/piece", "calm")))
+    eventually(lambda: controller.request().piece.name == "calm")
+    assert (controller.settings.width, controller.request().frozen) == (2, True)
 
 
-def test_bad_messages_are_ignored_and_counted(osc, desk, log):
+def test_bad_messages_are_ignored_and_counted(osc, controller, log):
     bad = [
         *(build_msg("/set/energy", value) for value in (9, float("nan"), "much", [1, 2], [])),
         *(build_msg(address, 1) for address in ("/set/next", "/nothing", "/", "/set/")),
@@ -71,12 +71,12 @@ def test_bad_messages_are_ignored_and_counted(osc, desk, log):
         *(b"", b"hello", b"/set/\xff\0\0", build_msg("/set/width", 2).dgram[:-6]),
         bundle().dgram + (-4).to_bytes(4, signed=True),
     ]
-    before = desk.settings
-    assert deliver(osc, desk, *bad) == f"OSC: 1 obeyed, {len(bad)} ignored"
-    assert (desk.settings, len(log.warnings)) == (before, 5)
+    before = controller.settings
+    assert deliver(osc, controller, *bad) == f"OSC: 1 obeyed, {len(bad)} ignored"
+    assert (controller.settings, len(log.warnings)) == (before, 5)
 
 
-def test_no_damaged_packet_raises(osc, desk):
+def test_no_damaged_packet_raises(osc, controller):
     random = np.random.default_rng(4)
     values = [0.5, 7, "auto", b"blob", [1, [2]], None]
     good = [build_msg(a, v) for a in ("/set/zoom", "/set/tint", "/freeze") for v in values]
@@ -84,19 +84,19 @@ def test_no_damaged_packet_raises(osc, desk):
         packets = [bytearray(bundle(message).dgram) for message in good * 3]
         for packet in packets:
             packet[random.integers(16, len(packet))] = random.choice(list(b"\0\xfftbrmd[]x"))
-        news = deliver(osc, desk, *packets)
+        news = deliver(osc, controller, *packets)
     assert int(news.split()[-2]) > 300
 
 
 @pytest.mark.parametrize("value", [127, 0.8, "bang", True])
-def test_a_pad_or_a_bridge_presses_a_button(osc, desk, value):
-    deliver(osc, desk, build_msg("/clear", value), build_msg("/blackout", value))
-    assert ((cue := desk.cue()).clear, cue.blackout) == (True, True)
+def test_a_pad_or_a_bridge_presses_a_button(osc, controller, value):
+    deliver(osc, controller, build_msg("/clear", value), build_msg("/blackout", value))
+    assert ((request := controller.request()).clear, request.blackout) == (True, True)
 
 
-def test_an_address_pattern_reaches_all_that_it_matches_and_no_more(osc, desk):
+def test_an_address_pattern_reaches_all_that_it_matches_and_no_more(osc, controller):
     patterns = {"/set/{width,length}": 2, "/set/?ag": 3, "/set/[b-c]ur*": 4, "/s*y": 9}
     hostile = build_msg("/set/" + "*" * 400 + "{a,b}" * 100, 1)
-    news = deliver(osc, desk, *(build_msg(*pair) for pair in patterns.items()), hostile)
-    wanted = desk._loaded.piece.changed(width=2, length=2, jag=3, burst=4, curl=4).settings
-    assert (desk.settings, news) == (wanted, "OSC: 4 obeyed, 2 ignored")
+    news = deliver(osc, controller, *(build_msg(*pair) for pair in patterns.items()), hostile)
+    wanted = controller._loaded.piece.changed(width=2, length=2, jag=3, burst=4, curl=4).settings
+    assert (controller.settings, news) == (wanted, "OSC: 4 obeyed, 2 ignored")

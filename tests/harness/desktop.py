@@ -17,7 +17,7 @@ from Xlib import X, Xatom
 from Xlib.display import Display
 from Xlib.protocol import event
 
-from inner_landscapes.arrays import Pixels
+from inner_landscapes.support.arrays import Pixels
 from tests.harness.processes import PATIENCE_SECONDS, eventually, running
 from tests.harness.rig import Rig, open_rig
 

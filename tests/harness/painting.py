@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
 from inner_landscapes import Painter, Run, Settings
-from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.mel import HOP
+from inner_landscapes.analysis.listener import Listener
+from inner_landscapes.analysis.mel import HOP
 
 SMALL = Run(size=(256, 256))
 

@@ -3,7 +3,7 @@
 import numpy as np
 import soundfile
 
-from inner_landscapes.audio.mel import RATE
+from inner_landscapes.analysis.mel import RATE
 
 
 def at_level(sound, level_db):

@@ -7,8 +7,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from inner_landscapes.arrays import Floats, Pixels
 from inner_landscapes.audio.file import SoundFile
+from inner_landscapes.support.arrays import Floats, Pixels
 
 LEAST_JUMP = 1.5  # levels; a keyframe alone changes a still picture by less
 

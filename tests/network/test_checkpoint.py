@@ -6,9 +6,9 @@ import safetensors.numpy
 import torch
 
 from inner_landscapes import LandscapeError, Recipe, load_piece
-from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS, bundled
 from inner_landscapes.network.checkpoint import checkpoint_bytes, load_checkpoint
 from inner_landscapes.network.maps import Maps
+from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS, bundled
 
 JOY = BUNDLED_CHECKPOINTS / "joy.safetensors"
 

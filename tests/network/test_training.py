@@ -5,15 +5,15 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import LandscapeError, Recipe, Run, load_piece, train_piece
-from inner_landscapes.audio import profile
+from inner_landscapes.analysis import profile
+from inner_landscapes.analysis.mel import RATE, Analyser
+from inner_landscapes.analysis.profile import study
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.mel import RATE, Analyser
-from inner_landscapes.audio.profile import study
 from inner_landscapes.network.colours import colours_at
-from inner_landscapes.network.picture import open_picture
 from inner_landscapes.network.targets import Targets, psnr_db
 from inner_landscapes.network.training import SCHEDULES, train
-from inner_landscapes.view import pixel_centres
+from inner_landscapes.picture.reading import open_picture
+from inner_landscapes.picture.view import pixel_centres
 from tests.harness.painting import difference, landscape, listen, paint
 from tests.harness.sounds import drums, hiss, tone, write_sound
 

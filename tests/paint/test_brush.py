@@ -5,17 +5,17 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import Painter, Run, Settings, load_piece, render
-from inner_landscapes.audio.listener import Music
-from inner_landscapes.audio.mel import RATE
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.analysis.features import AudioFeatures
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.engine import Engine
 from inner_landscapes.network.colours import colours_at
-from inner_landscapes.paint.brush import STROKE
 from inner_landscapes.paint.canvas import Field
-from inner_landscapes.paint.dose import BROAD, FINE, MEDIUM, Dosing
-from inner_landscapes.paint.scene import Scene
-from inner_landscapes.paint.subject import Subject
-from inner_landscapes.view import View, pixel_centres
+from inner_landscapes.paint.frame_context import FrameContext
+from inner_landscapes.paint.styles.brush.brush import STROKE
+from inner_landscapes.paint.styles.brush.budget import BROAD, FINE, MEDIUM, Budgeter
+from inner_landscapes.paint.styles.brush.view_stats import ViewStats
+from inner_landscapes.picture.view import View, pixel_centres
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.flashes import flashes_a_second
 from tests.harness.painting import SMALL, difference, motion, paint
 from tests.harness.response import measure
@@ -24,7 +24,7 @@ from tests.harness.sounds import drums, hiss, hum, tone, write_sound
 
 def scene(music, settings=None, seconds=1 / 30):
     field, view, random = Field(0, 0, 1080, 1080, 1), View(0, 0, 1, 1), np.random.default_rng(0)
-    return Scene(music, settings or Settings(), seconds, field, view, 0, random)
+    return FrameContext(music, settings or Settings(), seconds, field, view, 0, random)
 
 
 def true_view(piece, crop=1.0, side=256):
@@ -125,8 +125,11 @@ def test_zoom_glides_and_leaves_no_double_image(sun, beat):
 
 def test_the_bands_choose_the_brushes_and_an_onset_is_a_burst():
     def coats(**levels):
-        dosing, music = Dosing(), Music(np.zeros(64), loudness=0.8, resting=False, **levels)
-        return [dosing.dose(scene(music), Subject(1, 1)) for _ in range(60)][-1].coats
+        dosing, music = (
+            Budgeter(),
+            AudioFeatures(np.zeros(64), loudness=0.8, resting=False, **levels),
+        )
+        return [dosing.dose(scene(music), ViewStats(1, 1)) for _ in range(60)][-1].coats
 
     plain = coats()
     for band, size in {"bass": BROAD, "middle": MEDIUM, "treble": FINE}.items():
@@ -143,7 +146,7 @@ def test_a_stroke_grown_over_many_frames_has_no_joints(gl, joy, opacity):
         stroke["width"], stroke["length"], stroke["colour"], stroke["streak"] = 90, 640, 0.8, 0.8
         brush.strokes, brush.sizes, brush.ages = stroke, np.array([BROAD]), np.zeros(1)
         brush.dosing.opening_coats = 0
-        music = Music(np.zeros(64), loudness=0.8, resting=False)
+        music = AudioFeatures(np.zeros(64), loudness=0.8, resting=False)
         only_it = scene(music, Settings(energy=0, opacity=opacity), 1 / fps)
         engine.canvas.use(only_it.field.viewport)
         frames = 0

@@ -4,19 +4,20 @@ import numpy as np
 import pytest
 
 from inner_landscapes import Settings
-from inner_landscapes.audio.listener import Music
+from inner_landscapes.analysis.features import AudioFeatures
 from inner_landscapes.paint.canvas import Canvas, Field
-from inner_landscapes.paint.classic import WALKER, Classic, Controls, controls_for
-from inner_landscapes.paint.scene import Guides, Scene
-from inner_landscapes.view import View
+from inner_landscapes.paint.frame_context import FrameContext
+from inner_landscapes.paint.maps import MapTextures
+from inner_landscapes.paint.styles.classic import WALKER, Classic, Controls, controls_for
+from inner_landscapes.picture.view import View
 
 FIELD = Field(0, 0, 1080, 1080, 1)
 STRAIGHT = Controls(step=(5, 5), turn=(0, 0), width=(1, 1), opacity=(1, 1), steps=(1, 1))
 
 
 def scene(zoom=0, intensity=0.5, **settings):
-    music, random = Music(np.zeros(64), intensity), np.random.default_rng(0)
-    return Scene(music, Settings(**settings), 1 / 30, FIELD, View(0, 0, 1, 1), zoom, random)
+    music, random = AudioFeatures(np.zeros(64), intensity), np.random.default_rng(0)
+    return FrameContext(music, Settings(**settings), 1 / 30, FIELD, View(0, 0, 1, 1), zoom, random)
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def canvas(gl):
 def classic(gl, canvas):
     """On a picture whose openness is 0.25, 1 and 0 at the three zoom levels."""
     regions = np.array([[[64, 255, 0, 0]], [[63, 255, 0, 0]]], np.uint8)
-    guides = Guides(gl, regions, regions, regions)
+    guides = MapTextures(gl, regions, regions, regions)
     guides.use()
     return Classic(gl)
 

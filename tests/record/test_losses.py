@@ -11,9 +11,9 @@ import psutil
 import pytest
 
 from inner_landscapes import LandscapeError, Run, replay
-from inner_landscapes.audio.mel import HOP, RATE
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
-from inner_landscapes.cue import Cue
+from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
 from inner_landscapes.record import recording as recording_module
 from inner_landscapes.record.destination import Destination
@@ -38,7 +38,7 @@ def record(engine, joy, log):
     def recorded(video, seconds, midway=lambda: None):
         recording = begun(video, engine, RUN, RATE, log)
         for _ in range(round(30 * seconds)):
-            recording.add(engine, Cue(joy, ""), Sound.silence(HOP / RATE, RATE), 1)
+            recording.add(engine, FrameRequest(joy, ""), Sound.silence(HOP / RATE, RATE), 1)
             keep_up(recording)
         midway()
         recording.end()
@@ -176,9 +176,9 @@ def test_at_a_drives_limit_on_a_files_size_it_goes_on_in_another(
     def paint_until(condition):
         deadline = time.perf_counter() + 60
         while not condition() and time.perf_counter() < deadline:
-            recorder.before_frame(engine, cue := Cue(joy, ""))
-            cue.perform(engine, demo[30 * RATE :][:HOP])
-            recorder.after_frame(engine, cue, Sound.silence(1 / 30, RATE), 1)
+            recorder.before_frame(engine, request := FrameRequest(joy, ""))
+            request.perform(engine, demo[30 * RATE :][:HOP])
+            recorder.after_frame(engine, request, Sound.silence(1 / 30, RATE), 1)
             time.sleep(0.01)
 
     monkeypatch.setattr(recording_module, "FAT32_BYTES", range(10**5, 10**9))

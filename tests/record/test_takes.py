@@ -12,14 +12,14 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import LandscapeError, Run, load_piece, replay
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
-from inner_landscapes.control.presets import BUNDLED_CHECKPOINTS
-from inner_landscapes.cue import Cue
+from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
-from inner_landscapes.output.finish import Finish
 from inner_landscapes.paint.context import HeadlessContext, Pass
+from inner_landscapes.paint.finish import Finish
+from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.record.codecs import live_codec
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
@@ -36,7 +36,7 @@ RUN = Run((240, 180), seed=3)
 def performance(tmp_path_factory, joy, demo):
     """A video, with every kind of event and two stalls, and its frames by their slots."""
     video, log, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", Heard(), {}
-    cue = Cue(joy, "# joy")
+    request = FrameRequest(joy, "# joy")
     calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
     events = {
         10: {"piece": joy.changed(energy=2, zoom=2), "preset": "# joy, edited"},
@@ -53,15 +53,18 @@ def performance(tmp_path_factory, joy, demo):
     with context.current() as gl:
         engine, at = Engine(gl, joy.checkpoint, RUN), 26 * RATE
         for at in range(26 * RATE, 28 * RATE, HOP):
-            cue.perform(engine, demo[at : at + HOP])
+            request.perform(engine, demo[at : at + HOP])
         recording, slot = begun(video, engine, RUN, RATE, log), -1
         for frame in range(75):
             hops = {8: 3, 50: 15}.get(frame, 1)
             mono, at, slot = demo[at : at + hops * HOP], at + hops * HOP, slot + hops
-            cue, work = replace(cue, **{"clear": False} | events.get(frame, {})), 1 + (frame == 5)
-            cue.perform(engine, mono, work)
-            recording.add(engine, cue, Sound(mono, np.stack([mono, mono / 3], 1), RATE), work)
-            shown[slot] = finish(engine.canvas.read(), cue.light, hops / 30)[..., :3]
+            request, work = (
+                replace(request, **{"clear": False} | events.get(frame, {})),
+                1 + (frame == 5),
+            )
+            request.perform(engine, mono, work)
+            recording.add(engine, request, Sound(mono, np.stack([mono, mono / 3], 1), RATE), work)
+            shown[slot] = finish(engine.canvas.read(), request.light, hops / 30)[..., :3]
             keep_up(recording)
         recording.end()
         recording.wait()
@@ -123,7 +126,7 @@ def test_at_a_larger_size_it_is_the_same_painting_stroke_for_stroke(
 
 @pytest.mark.parametrize("first", [3, 31, 58, 75])  # 58 is in a stall
 def test_an_excerpt_is_those_frames_and_that_sound(performance, tmp_path, monkeypatch, first):
-    monkeypatch.setattr("inner_landscapes.replayer.LEAD_SECONDS", 0.2)
+    monkeypatch.setattr("inner_landscapes.drivers.replay.LEAD_SECONDS", 0.2)
     take, video, span = performance[0], tmp_path / "a.mp4", {"start": first / 30}
     whole = np.array(replayed(take, tmp_path / "whole"))
     assert replay(take, video, frames=tmp_path / "part", **span, end=(first + 12) / 30) == 12
@@ -218,13 +221,17 @@ def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
 def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy, log, tmp_path):
     """Sound comes in uneven blocks, and the painter's clock runs fast. A click flashes white."""
     run, second = Run((16, 16), Fraction(2997, 100)), clicks(1, 44_100)
-    engine, cue, random = Engine(gl, joy.checkpoint, run), Cue(joy, ""), np.random.default_rng(0)
+    engine, request, random = (
+        Engine(gl, joy.checkpoint, run),
+        FrameRequest(joy, ""),
+        np.random.default_rng(0),
+    )
     recording = begun(tmp_path / "a.mp4", engine, run, 44_100, log)
     ends = (np.arange(18_000) + random.uniform(0, 0.6, 18_000)) * 1470 // 256 * 256
     for start, end in zip(ends[:-1].astype(int), ends[1:].astype(int), strict=True):
         block = second.take(np.arange(start, end), mode="wrap")
         engine.canvas.paint = np.full((16, 16, 4), 65_535 * block.any(), np.uint16)
-        recording.add(engine, cue, Sound(block[:0], np.stack([block] * 2, 1), 44_100), 1)
+        recording.add(engine, request, Sound(block[:0], np.stack([block] * 2, 1), 44_100), 1)
         keep_up(recording)
     recording.end()
     recording.wait()
@@ -242,7 +249,7 @@ def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, 
         recording = begun(video, engine, RUN, 48_000, log)
         if size:
             psutil.Process(recording._child.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
-        recording.add(engine, Cue(joy, ""), Sound.silence(3, 48_000), 1)
+        recording.add(engine, FrameRequest(joy, ""), Sound.silence(3, 48_000), 1)
         recording.end()
         recording.wait()
     second = tmp_path / "a-new.mp4"
@@ -256,7 +263,7 @@ def test_a_song_at_another_rate_keeps_the_recordings_time(gl, joy, log, tmp_path
     engine = Engine(gl, joy.checkpoint, RUN)
     recording = begun(tmp_path / "a.mp4", engine, RUN, 96_000, log)
     for rate in np.repeat([9000, 44_100, 96_000], 30).tolist():
-        recording.add(engine, Cue(joy, ""), Sound.silence(1 / 30, rate), 1)
+        recording.add(engine, FrameRequest(joy, ""), Sound.silence(1 / 30, rate), 1)
         keep_up(recording)
     recording.end()
     recording.wait()

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.commands import LINUX
 
 JOY = '[[pieces]]\npiece = "joy"\nsound = "demo"\n'

@@ -6,9 +6,9 @@ import numpy as np
 import soundfile
 from PIL import Image
 
-from inner_landscapes.arrays import Floats
+from inner_landscapes.analysis.mel import HOP
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.mel import HOP
+from inner_landscapes.support.arrays import Floats
 from tests.harness.videos import sound_of
 
 SMALL_PICTURE, LARGE_PICTURE = Path("small.jpg"), Path("large.jpg")

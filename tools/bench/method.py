@@ -16,12 +16,12 @@ from PIL import Image, ImageDraw
 from torch import Tensor, nn
 
 from inner_landscapes import Piece, Recipe, Run, load_piece, train_piece
-from inner_landscapes.arrays import Floats
-from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.mel import MEL_BINS
+from inner_landscapes.analysis.listener import Listener
+from inner_landscapes.analysis.mel import MEL_BINS
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint.classic import controls_for
 from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.styles.classic import controls_for
+from inner_landscapes.support.arrays import Floats
 from tools.bench.figures import Target, median, spread, table
 from tools.bench.inputs import SHORT_SONG, SMALL_PICTURE, hops
 

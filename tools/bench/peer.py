@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inner_landscapes.arrays import Floats
+from inner_landscapes.support.arrays import Floats
 from tests.harness.desktop import Painted
 from tests.harness.processes import running
 from tools.bench.figures import Target, median, table

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from inner_landscapes.arrays import Floats
+from inner_landscapes.support.arrays import Floats
 from tests.harness.desktop import QUIET_BETWEEN_CLICKS, Painted
 from tools.bench.figures import Target, median, spread, table
 from tools.bench.inputs import SHORT_SONG, SMALL_PICTURE

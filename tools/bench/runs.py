@@ -14,7 +14,7 @@ from tempfile import TemporaryFile
 import numpy as np
 import psutil
 
-from inner_landscapes.arrays import Floats
+from inner_landscapes.support.arrays import Floats
 from tests.harness.desktop import Painted
 from tests.harness.processes import family_of, running
 from tools.bench.inputs import LONG_SONG

@@ -58,8 +58,8 @@ def note_stages() -> None:
     from inner_landscapes import engine
     from inner_landscapes.output.video import Encoder
     from inner_landscapes.output.window import Window
-    from inner_landscapes.paint.brush import Brush
     from inner_landscapes.paint.canvas import Canvas
+    from inner_landscapes.paint.styles.brush.brush import Brush
 
     def timed(name: str, owner: object, method: str) -> None:
         work = getattr(owner, method)

@@ -8,15 +8,15 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from inner_landscapes import Painter, Piece, Run, load_piece
-from inner_landscapes.audio.mel import RATE
-from inner_landscapes.compose.own import OwnSong
+from inner_landscapes.analysis.mel import RATE
+from inner_landscapes.compose.own_input import OwnSong
 from inner_landscapes.compose.roll import FOOT, INK, PAPER, ROW, piano_roll
 from inner_landscapes.compose.sources import picture_of
 from inner_landscapes.compose.synesthete.images import image_of, mosaic
 from inner_landscapes.compose.synesthete.lines import fragments_of
 from inner_landscapes.compose.synesthete.morph import FPS, MELODIES, Morph
-from inner_landscapes.compose.synesthete.music import Music
 from inner_landscapes.compose.synesthete.networks import Synesthete
+from inner_landscapes.compose.synesthete.picture_composer import PictureComposer
 from inner_landscapes.compose.synesthete.verses import Verses
 from inner_landscapes.compose.synth import Synth
 
@@ -52,7 +52,7 @@ def main() -> None:
     for column, title in COLUMNS.items():
         pen.text((column * step + GAP, 3), title, INK, font_size=14)
     for row, piece in enumerate(map(load_piece, PIECES)):
-        music, top = Music(networks, picture_of(piece), 0), HEAD + row * step
+        music, top = PictureComposer(networks, picture_of(piece), 0), HEAD + row * step
         hush, climax = painted(piece, music.verse_seconds)
         roll = piano_roll(music.verse(0), 8)
         tiles = networks.paint(fragments_of(Verses(networks, picture_of(piece), 0).verse(0)[0]))

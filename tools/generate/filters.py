@@ -6,8 +6,8 @@ They are kept as a file because librosa takes two seconds to import, and ten aft
 import librosa
 import numpy as np
 
-from inner_landscapes.arrays import Floats
-from inner_landscapes.audio.mel import FILTERS, MEL_BINS, RATE, WINDOW, ZOOM_BINS
+from inner_landscapes.analysis.mel import FILTERS, MEL_BINS, RATE, WINDOW, ZOOM_BINS
+from inner_landscapes.support.arrays import Floats
 
 
 def banks() -> dict[str, Floats]:

@@ -13,13 +13,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from inner_landscapes import load_piece
-from inner_landscapes.arrays import Floats
+from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
-from inner_landscapes.audio.mel import RATE
 from inner_landscapes.compose.mood.transfer import Style
-from inner_landscapes.compose.own import OwnSong
+from inner_landscapes.compose.own_input import OwnSong
 from inner_landscapes.compose.roll import INK, PAPER
 from inner_landscapes.compose.synth import Synth
+from inner_landscapes.support.arrays import Floats
 from tools.bench.figures import table
 
 PAIRS, SECONDS = 20, 10

@@ -12,15 +12,15 @@ from pathlib import Path
 import numpy as np
 
 from inner_landscapes import Piece, Run, load_piece
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
-from inner_landscapes.audio.mel import HOP, RATE
-from inner_landscapes.audio.resample import Tape
-from inner_landscapes.cli.panel import Panel
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.audio.resample import BlockReader
 from inner_landscapes.engine import Engine
-from inner_landscapes.output.finish import Finish, Light
+from inner_landscapes.output.panel import Panel
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.finish import Finish, Light
+from inner_landscapes.pieces.presets import bundled
 
 PICTURES, SONGS_EACH, SECONDS = 10, 2, 20
 SHAPES = (480, 270), (270, 480)
@@ -28,11 +28,11 @@ SHAPES = (480, 270), (270, 480)
 
 def dimmed_frames(piece: Piece, song: Path, size: tuple[int, int]) -> tuple[int, int]:
     """And the number of frames."""
-    tape, finish, dimmed = Tape(SoundFile(song).mono()), Finish(), 0
+    reader, finish, dimmed = BlockReader(SoundFile(song).mono()), Finish(), 0
     with closing(HeadlessContext()) as context, context.current() as gl:
         engine = Engine(gl, piece.checkpoint, Run(size))
         for frame in count():
-            if frame == 30 * SECONDS or not len(samples := tape.read_to((frame + 1) * HOP)):
+            if frame == 30 * SECONDS or not len(samples := reader.read_to((frame + 1) * HOP)):
                 break
             engine.step(samples, piece.settings)
             dimmed += finish(pixels := engine.canvas.read(), Light(), 1 / 30) is not pixels
@@ -40,12 +40,17 @@ def dimmed_frames(piece: Piece, song: Path, size: tuple[int, int]) -> tuple[int,
 
 
 def print_cost(size: tuple[int, int]) -> None:
-    piece, tape, finish, times = load_piece(), Tape(SoundFile(DEMO_TRACK).mono()), Finish(), []
-    tape.read_to(26 * RATE)
+    piece, reader, finish, times = (
+        load_piece(),
+        BlockReader(SoundFile(DEMO_TRACK).mono()),
+        Finish(),
+        [],
+    )
+    reader.read_to(26 * RATE)
     with closing(Window(size, np.inf, None, False, Panel())) as window:
         engine = Engine(window.gl, piece.checkpoint, Run(size))
         for _ in range(300):
-            engine.step(tape.read_to(tape.position + HOP), piece.settings)
+            engine.step(reader.read_to(reader.position + HOP), piece.settings)
             window.gl.finish()
             window.gl.screen.use()
             began = time.perf_counter()

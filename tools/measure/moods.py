@@ -15,14 +15,14 @@ from zipfile import ZipFile
 import numpy as np
 from scipy import signal, stats
 
-from inner_landscapes.arrays import Floats
+from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.mel import HOP, RATE
 from inner_landscapes.compose.mood.encoders import Mood, learned
+from inner_landscapes.compose.mood.picture_features import PictureEncoder
 from inner_landscapes.compose.mood.recognition import recognition, scores_for
-from inner_landscapes.compose.mood.seeing import Eye
 from inner_landscapes.compose.mood.songs import song_features, sound_features
-from inner_landscapes.network.picture import open_picture
+from inner_landscapes.picture.reading import open_picture
+from inner_landscapes.support.arrays import Floats
 from tools.bench.figures import table
 
 SEEDS = range(10)
@@ -136,8 +136,10 @@ def figure(
 
 def main(corpora: Path, work: Path) -> None:
     emotify, oasis = (unpacked(corpora, name, work) for name in ("emotify", "oasis-pixabay"))
-    eye = Eye(None)
-    seen = kept(work / "pictures.npz", oasis, lambda path: eye.features(open_picture(path)))
+    picture_encoder = PictureEncoder(None)
+    seen = kept(
+        work / "pictures.npz", oasis, lambda path: picture_encoder.features(open_picture(path))
+    )
     heard = kept(work / "songs.npz", emotify, song_features)
     levels = kept(work / "levels.npz", emotify, loudness_features)
     roomy = kept(work / "room.npz", emotify, room_features)

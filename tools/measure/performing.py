@@ -25,7 +25,7 @@ import soundfile
 from PIL import Image, ImageOps
 
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.desktop import QUIET_BETWEEN_CLICKS, Desktop, Playing, open_desktop
 from tests.harness.processes import family_of, running
 from tests.harness.videos import click_offsets, clicks, frames_of, psnr_db, sound_of

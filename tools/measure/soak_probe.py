@@ -9,9 +9,9 @@ import glfw
 from inner_landscapes.audio.microphone import Microphone
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.cli.main import main
-from inner_landscapes.output.finish import Light
 from inner_landscapes.output.window import FULL_LIGHT, Window
 from inner_landscapes.paint.canvas import Canvas
+from inner_landscapes.paint.finish import Light
 
 SPARE_NAMES = 20
 COUNT_FRAMES = 150

@@ -16,7 +16,7 @@ import numpy as np
 
 from inner_landscapes import load_piece, render
 from inner_landscapes.cli.options import parse_run
-from inner_landscapes.compose.own import OwnSong
+from inner_landscapes.compose.own_input import OwnSong
 from inner_landscapes.compose.synth import Synth
 from tests.harness.response import SETTLE_FRAMES, measure, read_loudness
 

@@ -34,7 +34,7 @@ from inner_landscapes.compose.synesthete.melody_vae import CODE
 from inner_landscapes.compose.synesthete.morph import lines_between
 from inner_landscapes.compose.synesthete.networks import Synesthete
 from inner_landscapes.compose.synesthete.verses import Verses
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.pieces.presets import bundled
 from tests.harness.melodies import f1, found_again, likeness
 from tools.bench.figures import table
 from tools.train import autoencoders, paintings, songs
@@ -113,8 +113,8 @@ def main(corpora: Path, work: Path, split: str = "test") -> None:
     alone = autoencoders.surprise_at(
         later, *(m.expand_as(later) for m in (later.mean(0), later.std(0) + 0.1))
     )
-    surprise = autoencoders.conductor_surprise(networks, steps, echoes, exists)
-    print(f"The conductor: {surprise:.1f} nats a step, and {alone.mean():.1f} without.\n")
+    surprise = autoencoders.prior_surprise(networks, steps, echoes, exists)
+    print(f"The melody prior: {surprise:.1f} nats a step, and {alone.mean():.1f} without.\n")
 
     names = ["found again, by pixels", "found again, by codes", "lighter is higher, 2 bars"]
     names += [

@@ -16,24 +16,24 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from inner_landscapes import Piece, Run, load_piece, train_piece
+from inner_landscapes.analysis.listener import Listener
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.audio.listener import Listener
-from inner_landscapes.audio.resample import Tape
-from inner_landscapes.control.presets import bundled
+from inner_landscapes.audio.resample import BlockReader
 from inner_landscapes.network.colours import colours_at
-from inner_landscapes.network.picture import open_picture
 from inner_landscapes.network.targets import Targets, psnr_db
-from inner_landscapes.view import pixel_centres
+from inner_landscapes.picture.reading import open_picture
+from inner_landscapes.picture.view import pixel_centres
+from inner_landscapes.pieces.presets import bundled
 
 
 def scores(piece: Piece, picture: Path, song: Path) -> Iterator[float]:
     checkpoint = piece.checkpoint
     targets = Targets(open_picture(picture), checkpoint.header, checkpoint.profile.typical_mel)
     points = pixel_centres(512, round(512 / checkpoint.header.picture_aspect))
-    listener, tape = Listener(checkpoint.profile), Tape(SoundFile(song).mono())
+    listener, reader = Listener(checkpoint.profile), BlockReader(SoundFile(song).mono())
     unsmoothed = piece.settings.changed({"flash_limit": False})
     for frame in count(1):
-        if not len(samples := tape.read_to(Run().samples_by(frame))):
+        if not len(samples := reader.read_to(Run().samples_by(frame))):
             return
         mel = listener.hear(samples, unsmoothed).mel
         if frame % 150 == 0:

@@ -3,11 +3,8 @@
 import numpy as np
 
 from inner_landscapes import load_piece
-from inner_landscapes.audio.mel import (
-    filter_bank,
-)
-from tools.generate import filters as filters
-from tools.generate import settings_page as settings_page
+from inner_landscapes.analysis.mel import filter_bank
+from tools.generate import filters, settings_page
 
 
 def test_the_settings_page_is_current():

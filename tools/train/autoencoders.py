@@ -1,4 +1,4 @@
-"""What the two autoencoders and the conductor learn from."""
+"""What the two autoencoders and the melody prior learn from."""
 
 import torch
 from torch import Tensor
@@ -7,11 +7,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from inner_landscapes.compose.melody import BEATS
 from inner_landscapes.compose.synesthete.colours import pictures_of
-from inner_landscapes.compose.synesthete.conductor import STEP
 from inner_landscapes.compose.synesthete.lines import LENGTH, fragments_of
 from inner_landscapes.compose.synesthete.melody_vae import SHAPE, MelodyVae, events_of
 from inner_landscapes.compose.synesthete.networks import Synesthete
 from inner_landscapes.compose.synesthete.picture_vae import PictureVae
+from inner_landscapes.compose.synesthete.prior import STEP
 from tools.train import paintings, songs
 
 TILES, STRIPES, LINES, VERSES = 192, 64, 512, 256  # in a batch
@@ -55,11 +55,9 @@ def verses_of(network: MelodyVae, melodies: list[Tensor]) -> tuple[Tensor, Tenso
     return steps, torch.where(nearest < ECHO * usual, echoes, -1), exists[:, 1:]
 
 
-def conductor_surprise(
-    networks: Synesthete, steps: Tensor, echoes: Tensor, exists: Tensor
-) -> Tensor:
+def prior_surprise(networks: Synesthete, steps: Tensor, echoes: Tensor, exists: Tensor) -> Tensor:
     """In nats a step."""
-    mean, spread = networks.conductor(steps[:, :-1], echoes)
+    mean, spread = networks.prior(steps[:, :-1], echoes)
     return surprise_at(steps[:, 1:], mean, spread)[exists].mean()
 
 
@@ -67,9 +65,9 @@ def surprise_at(steps: Tensor, mean: Tensor, spread: Tensor) -> Tensor:
     return gaussian_nll_loss(mean, steps, spread.square(), True, reduction="none").sum(-1)
 
 
-def conductor_losses(networks: Synesthete, verses: tuple[Tensor, ...]) -> dict[str, Tensor]:
+def prior_losses(networks: Synesthete, verses: tuple[Tensor, ...]) -> dict[str, Tensor]:
     chosen = torch.randint(len(verses[0]), [VERSES])
-    return {"surprise": conductor_surprise(networks, *(part[chosen] for part in verses))}
+    return {"surprise": prior_surprise(networks, *(part[chosen] for part in verses))}
 
 
 def _sampled(mean: Tensor, log_spread: Tensor) -> tuple[Tensor, Tensor]:

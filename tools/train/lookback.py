@@ -19,7 +19,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from inner_landscapes.compose.lookback import LOOKBACKS, WEIGHTS, Lookback
 from inner_landscapes.compose.melody import BEATS, Events
-from inner_landscapes.saving import replacing
+from inner_landscapes.support.saving import replacing
 from tools.train import lieder
 
 NETWORKS = {"lookback": LOOKBACKS, "plain": ()}

@@ -8,7 +8,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from inner_landscapes.saving import replacing
+from inner_landscapes.support.saving import replacing
 
 ROUND = 500  # steps between saves
 WARMING = 100

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from inner_landscapes import Recipe, train_piece
-from inner_landscapes.control.presets import read_preset
+from inner_landscapes.pieces.presets import read_preset
 
 ROOT = Path(__file__).parents[2]
 HELLAND = "by Tanner Helland, CC BY 4.0, https://github.com/tannerhelland/free-music"

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from inner_landscapes.compose.melody import BEATS, REST, SCALE, line_of
 from inner_landscapes.compose.synesthete.lines import fragments_of, height_of, moved, sounding
-from inner_landscapes.saving import replacing
+from inner_landscapes.support.saving import replacing
 from tools.train import lieder
 from tools.train.lookback import by_split
 

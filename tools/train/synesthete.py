@@ -19,11 +19,11 @@ from torch import Tensor, nn
 
 from inner_landscapes.compose.synesthete.networks import WEIGHTS, Synesthete
 from inner_landscapes.compose.synesthete.translators import Translators
-from inner_landscapes.saving import replacing
+from inner_landscapes.support.saving import replacing
 from tools.train import autoencoders, paintings, pairs, songs
 from tools.train.loop import fit
 
-STEPS = {"pictures": 8000, "melodies": 10000, "conductor": 1000, "map": 2000, "tiles": 8000}
+STEPS = {"pictures": 8000, "melodies": 10000, "prior": 1000, "map": 2000, "tiles": 8000}
 MAP_PAIRS, TILES = 10_000, 300_000
 CREDIT = "Trained on OpenScore Lieder (Gotham and Jonas), CC0 1.0, and public-domain paintings."
 
@@ -61,8 +61,8 @@ def train(pictures: Tensor, melodies: list[Tensor], work: Path) -> Synesthete:
     losses = partial(autoencoders.melody_losses, networks.melodies, lines)
     fit(networks.melodies, losses, work / "melodies.pt", STEPS["melodies"], 0.003, 0.1)
     verses = autoencoders.verses_of(networks.melodies, melodies)
-    losses = partial(autoencoders.conductor_losses, networks, verses)
-    fit(networks.conductor, losses, work / "conductor.pt", STEPS["conductor"], 0.003, 0.1)
+    losses = partial(autoencoders.prior_losses, networks, verses)
+    fit(networks.prior, losses, work / "prior.pt", STEPS["prior"], 0.003, 0.1)
 
     tunes = pairs.tunes_among(lines)
     examples = pairs.map_pairs(networks, mapped), pairs.tile_pairs(networks, pictures, tunes, TILES)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Floats
+from ...analysis.mel import RATE
 from ...audio.file import SoundFile
-from ...audio.mel import RATE
-from ...audio.resample import OneRate, Tape, to_stereo
-from ...progress import Progress
+from ...audio.resample import BlockReader, OneRate, to_stereo
+from ...support.arrays import Floats
+from ...support.progress import Progress
 from .. import synth
 from .songs import passages_of
 from .transfer import STEPS, Style
@@ -43,11 +43,11 @@ def _stretches(
     """Each overlaps the last. Their phases are unrelated, so they cross at constant power."""
     total, join = math.ceil(seconds * RATE), round(JOIN_SECONDS * RATE)
     stretches, done = math.ceil(seconds / STRETCH_SECONDS), count(1)
-    tape = Tape(_round_and_round(song, _start_in(song, seconds)))
+    reader = BlockReader(_round_and_round(song, _start_in(song, seconds)))
     rising = np.sin(np.linspace(0, np.pi / 2, join, dtype=np.float32))
     shared, tail = np.zeros(0, np.float32), None
     for number in range(1, stretches + 1):
-        content = np.concatenate([shared, tape.read_to(total * number // stretches + join)])
+        content = np.concatenate([shared, reader.read_to(total * number // stretches + join)])
         sound = style.applied_to(content, lambda: progress(next(done), stretches * STEPS))
         if tail is None:
             sound *= np.minimum(np.arange(len(sound)) / (RISE_SECONDS * RATE), 1)
@@ -61,7 +61,7 @@ def _start_in(song: SoundFile, seconds: float) -> float:
     """The loudest of a few places that leave room for the score, so that it is not a pause."""
 
     def power(start: float) -> float:
-        opening = Tape(song.mono(start)).read_to(round(min(seconds, STRETCH_SECONDS) * RATE))
+        opening = BlockReader(song.mono(start)).read_to(round(min(seconds, STRETCH_SECONDS) * RATE))
         return float(np.square(opening).sum())
 
     spare = max((song.stated_seconds or 0) - seconds, 0)

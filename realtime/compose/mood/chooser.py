@@ -8,12 +8,12 @@ from typing import Generic, TypeVar
 import numpy as np
 from PIL import Image
 
-from ...arrays import Floats
-from ...audio.listener import Music
-from ...audio.mel import TICKS_PER_SECOND
+from ...analysis.features import AudioFeatures
+from ...analysis.mel import TICKS_PER_SECOND
 from ...errors import LandscapeError
-from .hearing import WINDOW_TICKS, features_of, row_of
+from ...support.arrays import Floats
 from .model import Model
+from .sound_features import WINDOW_TICKS, features_of, row_of
 
 LEAST_MUSIC = 0.7  # of a window: a pause between songs says nothing of their moods
 VERDICTS = 4  # one a second. In each of them, a piece must have led the one that is painted
@@ -50,7 +50,7 @@ class Chooser(Generic[Key]):
         self._painted: Key | None = None
         self._ticks, self._free_at = 0, 0.0
 
-    def hear(self, music: Music, painted: Key) -> None:
+    def hear(self, music: AudioFeatures, painted: Key) -> None:
         if self._painted not in (None, painted):
             self._free_at = self._ticks + self._hold_ticks
         self._painted = painted

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...arrays import Floats
+from ...support.arrays import Floats
 
 WIDTH, FARTHEST = 16, 4.0  # an embedding's size, and the deviations at which a feature is cut off
 STEPS, BATCH, RATE = 300, 128, 0.007

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Floats, Pixels
-from ...control.presets import bundled
-from ...progress import Progress
+from ...pieces.presets import bundled
+from ...support.arrays import Floats, Pixels
+from ...support.progress import Progress
 from ..sources import picture_at
 from .encoders import Mood, learned
-from .library import Shelf, Warn, read_each, whole_among
+from .library import MoodFolder, Warn, read_each, whole_among
 from .model import Model, thumbnail_of
+from .picture_features import PictureEncoder
 from .recognition import held_out_recognition
-from .seeing import Eye
 from .songs import song_features
 
 Bar = Callable[[str], AbstractContextManager[Progress]]
@@ -24,23 +24,31 @@ Bar = Callable[[str], AbstractContextManager[Progress]]
 @dataclass(frozen=True)
 class Learned:
     model: Model
-    shelves: list[Shelf]  # with the files that could be read
+    folders: list[MoodFolder]  # with the files that could be read
     recognition: float | None
     moods_of_pieces: dict[str, str]  # for the bundled ones
 
 
-def learn(library: Path, shelves: Sequence[Shelf], eye: Eye, warn: Warn, bar: Bar) -> Learned:
+def learn(
+    library: Path,
+    folders: Sequence[MoodFolder],
+    picture_encoder: PictureEncoder,
+    warn: Warn,
+    bar: Bar,
+) -> Learned:
     def look(path: Path) -> tuple[Floats, Pixels]:
         image = picture_at(path)
-        return eye.features(image), thumbnail_of(image)
+        return picture_encoder.features(image), thumbnail_of(image)
 
     with bar("Listening") as progress:
-        heard = read_each([p for s in shelves for p in s.songs], song_features, warn, progress)
+        heard = read_each([p for s in folders for p in s.songs], song_features, warn, progress)
     with bar("Looking") as progress:
-        seen = read_each([p for s in shelves for p in s.pictures], look, warn, progress)
+        seen = read_each([p for s in folders for p in s.pictures], look, warn, progress)
     read = [
-        Shelf(s.folder, [p for p in s.pictures if p in seen], [p for p in s.songs if p in heard])
-        for s in shelves
+        MoodFolder(
+            s.folder, [p for p in s.pictures if p in seen], [p for p in s.songs if p in heard]
+        )
+        for s in folders
     ]
     read = whole_among(read, library, warn)
     moods = [Mood([seen[p][0] for p in s.pictures], [heard[p] for p in s.songs]) for s in read]

@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from ...control.new_piece import files_of
-from ...control.presets import is_preset
 from ...errors import LandscapeError, describe
-from ...network.picture import is_picture
-from ...progress import Progress
+from ...picture.reading import is_picture
+from ...pieces.new_piece import files_of
+from ...pieces.presets import is_preset
+from ...support.progress import Progress
 
 MOST_FILES = 10_000
 LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Shelf:
+class MoodFolder:
     """One mood's folder."""
 
     folder: Path
@@ -42,7 +42,7 @@ def files_in(folder: Path, warn: Warn) -> list[Path]:
     return _less(sorted(set(files) - beside), PAPERS, "neither a picture nor a song", warn)
 
 
-def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
+def mood_folders_in(library: Path, warn: Warn, model: Path) -> list[MoodFolder]:
     """Those that may have both pictures and songs. The `model` may be kept beside them."""
     by_mood: dict[Path, list[Path]] = {}
     for path in _less(files_in(library, warn), COVERS, "an album's cover", warn):
@@ -50,20 +50,20 @@ def shelves_in(library: Path, warn: Warn, model: Path) -> list[Shelf]:
             by_mood.setdefault(library / path.relative_to(library).parts[0], []).append(path)
         elif path.resolve() != model.resolve():
             warn(f"{path} is in no mood's folder. It is skipped.")
-    shelves = []
+    folders = []
     for folder in filter(Path.is_dir, _listed(library)):
         files = by_mood.get(folder, [])
         pictures = [path for path in files if is_visual(path)]
-        shelves.append(Shelf(folder, pictures, sorted(set(files) - set(pictures))))
-    return whole_among(shelves, library, warn)
+        folders.append(MoodFolder(folder, pictures, sorted(set(files) - set(pictures))))
+    return whole_among(folders, library, warn)
 
 
-def whole_among(shelves: Sequence[Shelf], library: Path, warn: Warn) -> list[Shelf]:
-    whole = [shelf for shelf in shelves if shelf.pictures and shelf.songs]
-    for shelf in shelves:
-        kinds = {"pictures": shelf.pictures, "songs": shelf.songs}
+def whole_among(folders: Sequence[MoodFolder], library: Path, warn: Warn) -> list[MoodFolder]:
+    whole = [mood for mood in folders if mood.pictures and mood.songs]
+    for mood in folders:
+        kinds = {"pictures": mood.pictures, "songs": mood.songs}
         if lacking := " or ".join(kind for kind, files in kinds.items() if not files):
-            warn(f"{shelf.folder} has no {lacking}. That mood is skipped.")
+            warn(f"{mood.folder} has no {lacking}. That mood is skipped.")
     if len(whole) < 2:
         found = f"only one mood, {whole[0].folder.name}" if whole else "no moods"
         raise LandscapeError(f"{library} has {found}, and matching needs two or more. {LAYOUT}")

@@ -13,11 +13,11 @@ from PIL import Image
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from ...arrays import Floats, Pixels
 from ...errors import LandscapeError, check_format
-from ...files import check_readable
+from ...support.arrays import Floats, Pixels
+from ...support.files import check_readable
 from .encoders import WIDTH, Encoders
-from .hearing import FEATURES, unit
+from .sound_features import FEATURES, unit
 
 FORMAT = 1
 HEADER_KEY = "inner_landscapes_moods"

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ...arrays import Floats
+from ...support.arrays import Floats
 from ..video import Video
 from .model import Model
-from .seeing import Eye
+from .picture_features import PictureEncoder
 
 FRAMES = 12  # of a video, that are looked at
 USUAL_SECONDS = 60  # for one that states no length
@@ -23,10 +23,15 @@ def frames_of(video: Video) -> list[Image.Image]:
 
 
 def ranked(
-    model: Model, eye: Eye, images: list[Image.Image], songs: Mapping[Path, Floats]
+    model: Model,
+    picture_encoder: PictureEncoder,
+    images: list[Image.Image],
+    songs: Mapping[Path, Floats],
 ) -> dict[Path, float]:
     """Each song's score, best first."""
-    seen = model.encoders.picture.embed(np.array([eye.features(image) for image in images])).mean(0)
+    seen = model.encoders.picture.embed(
+        np.array([picture_encoder.features(image) for image in images])
+    ).mean(0)
     scores = {path: float(seen @ model.encoders.song(windows)) for path, windows in songs.items()}
     return dict(sorted(scores.items(), key=lambda pair: -pair[1]))
 

@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from ...arrays import Floats
+from ...support.arrays import Floats
 from .encoders import NOISE, Encoders, Mood, learned
 
 LEAST_TO_MEASURE = 2 * NOISE  # of a mood's songs and of its pictures: half of them are held out

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ...arrays import Floats
+from ...analysis.mel import HOP, MEL_BINS, RATE, ZOOM_BINS, Analyser, filter_bank
 from ...audio.file import AUDIBLE, SoundFile
-from ...audio.mel import HOP, MEL_BINS, RATE, ZOOM_BINS, Analyser, filter_bank
-from ...audio.resample import Tape
+from ...audio.resample import BlockReader
 from ...errors import LandscapeError
-from .hearing import WINDOW_TICKS, features_of, row_of
+from ...support.arrays import Floats
+from .sound_features import WINDOW_TICKS, features_of, row_of
 
 PASSAGES, PASSAGE_SECONDS = 4, 14
 STRIDE = WINDOW_TICKS // 4
@@ -20,10 +20,12 @@ def passages_of(song: SoundFile, count: int, seconds: float) -> list[Floats]:
     """Those that are audible. A song that has no more than they would hold is one passage."""
     length = song.stated_seconds or 0
     if length <= count * seconds:
-        passages = [Tape(song.mono()).read_to(round(count * seconds * RATE))]
+        passages = [BlockReader(song.mono()).read_to(round(count * seconds * RATE))]
     else:
         starts = (np.arange(count) + 0.5) * length / count - seconds / 2
-        passages = [Tape(song.mono(start)).read_to(round(seconds * RATE)) for start in starts]
+        passages = [
+            BlockReader(song.mono(start)).read_to(round(seconds * RATE)) for start in starts
+        ]
     if not (long := [sound for sound in passages if len(sound) >= SHORTEST_SECONDS * RATE]):
         raise LandscapeError(f"{song.path} is under {SHORTEST_SECONDS} s long.")
     if not (audible := [sound for sound in long if is_audible(sound)]):

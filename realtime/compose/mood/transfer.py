@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...arrays import Floats
-from ...audio import mel
+from ...analysis import mel
+from ...support.arrays import Floats
 
 FFT, HOP = 2048, 512
 FILTERS, SPAN = 2048, 11  # of the convolution, whose channels are frequencies; in hops

@@ -61,8 +61,8 @@ class MelodyVae(nn.Module):
         classes = (pitches - HOME + homes[:, None]) % 12
         allowed = classes >= 0 if scales is None else scales.gather(1, classes)
         events, ease, memory = [torch.full_like(homes, HOLD)], codes.new_zeros(len(codes)), None
-        for cue in cues.unbind(1):
-            inputs = torch.cat([cue, self.event(events[-1])], -1)
+        for request in cues.unbind(1):
+            inputs = torch.cat([request, self.event(events[-1])], -1)
             remembered, memory = self.decoder(inputs[:, None], memory)
             odds = self.labels(remembered[:, 0]).log_softmax(-1)
             notes = odds[:, FIRST_NOTE:]

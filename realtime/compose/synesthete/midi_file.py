@@ -9,7 +9,7 @@ import mido
 from mido.midifiles.meta import MetaSpec, add_meta_spec
 
 from ...errors import LandscapeError
-from ...files import check_readable
+from ...support.files import check_readable
 
 MOST_KILOBYTES = 1000
 READ = {0x03, 0x2F, 0x51}  # kinds of meta event: a track's name and end, and the tempo

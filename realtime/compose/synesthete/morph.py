@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from torch import Tensor
 from torch.nn.functional import cosine_similarity, interpolate, pad
 
-from ...arrays import Pixels
+from ...support.arrays import Pixels
 from ..instruments import PIANO
 from ..score import Score
 from .arrangement import arranged

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from .conductor import Conductor
 from .keys import scales_of
 from .melody_vae import CODE, SHAPE, MelodyVae
 from .picture_vae import PictureVae
+from .prior import MelodyPrior
 from .translators import Translators
 
 WEIGHTS = Path(__file__).parent
@@ -21,7 +21,7 @@ class Synesthete(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.pictures, self.melodies = PictureVae(), MelodyVae()
-        self.conductor, self.translators = Conductor(), Translators()
+        self.prior, self.translators = MelodyPrior(), Translators()
 
     @classmethod
     def trained(cls) -> "Synesthete":

@@ -5,14 +5,14 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from ...view import size_for
+from ...picture.view import size_for
 from ..melody import BEATS, HOLD, REST
-from .conductor import STEP
 from .images import WHOLE, Box, tile_of
 from .keys import Key
 from .lines import HIGHEST, LOWEST, height_of, sounding
 from .melody_vae import SEMITONES, SHAPE, coded, height_in, home_in
 from .networks import Synesthete
+from .prior import STEP
 
 FORM = (-1, -1, 0, -1, -1, 4, 0, -1)  # for each two bars, the earlier two that they echo
 REPRISE = 6  # which is note for note, so that a listener knows the theme again
@@ -64,12 +64,12 @@ class Verses:
     def _next(
         self, lines: list[Tensor], change: Tensor, hue: int, key: Key, random: np.random.Generator
     ) -> Tensor:
-        """The conductor gives the odds, and how the part differs from the view draws from them."""
+        """The prior gives the odds, and how the part differs from the view draws from them."""
         codes = self._networks.melodies.encode(torch.stack(lines))
         steps = codes[:, :STEP].clone()
         steps[:, SHAPE] -= codes[0, SHAPE]
         echoes = torch.tensor([FORM[1 : len(lines) + 1]])
-        mean, spread = (told[0, -1] for told in self._networks.conductor(steps[None], echoes))
+        mean, spread = (told[0, -1] for told in self._networks.prior(steps[None], echoes))
         is_theme = FORM[len(lines)] == 0
         homes = torch.tensor([key.tonic] if is_theme else key.degrees).repeat(TAKES)
         spread = spread * (FAITHFULNESS if FORM[len(lines)] >= 0 else 1)

@@ -1,0 +1,1 @@
+"""What the painter hears in the sound. All of it is causal."""

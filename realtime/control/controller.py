@@ -1,0 +1,134 @@
+"""Where every control meets: it obeys actions and settings, and gives each frame its cue."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ..actions import ACTIONS, check_name, state_of
+from ..errors import LandscapeError
+from ..pieces.setlist import Loaded
+from ..settings import Settings, allowed, span
+from ..support.logs import Log
+from .request import FrameRequest
+
+ENERGY_STEP = 1.25
+LEAST_ENERGY = 0.1
+VENUE_SETTINGS = ("flip", "delay_seconds")  # they belong to the room, so they outlast the preset
+KEPT_AT_RESET = (*VENUE_SETTINGS, "dimmer")
+
+
+@dataclass(frozen=True)
+class Switch:
+    is_on: Callable[[], bool]
+    turn: Callable[[bool], None]
+
+
+class Pieces(Protocol):
+    """A set list or a show."""
+
+    @property
+    def loaded(self) -> Loaded: ...
+
+    def step(self, by: int) -> None: ...
+
+    def choose(self, wanted: object) -> None: ...
+
+
+class Controller:
+    """Live changes lie over whichever preset is playing, until an edit of it sets the same one."""
+
+    settings: Settings
+
+    def __init__(self, setlist: Pieces, changes: Mapping[str, object], log: Log) -> None:
+        self._setlist, self._log = setlist, log
+        self._first_changes, self._changes = dict(changes), dict(changes)
+        self._loaded = setlist.loaded
+        self._settle()
+        self._states = {"blackout": False, "freeze": False, "clear": False, "help": False}
+        self.zoom_level = 1  # the one on screen, from 1 to 3
+        # The driver adds those that reach the window and the recorder.
+        self.switches = {name: self._own_switch(name) for name in ("blackout", "freeze", "help")}
+        self.switches["hold_zoom"] = Switch(
+            lambda: self.settings.zoom != "auto",
+            lambda on: self._set("zoom", self.zoom_level if on else "auto"),
+        )
+        self.buttons: dict[str, Callable[[], object]] = {
+            "next": lambda: setlist.step(1),
+            "previous": lambda: setlist.step(-1),
+            "clear": lambda: self._states.update(clear=True),
+            "zoom_in": lambda: self._step_zoom(1),
+            "zoom_out": lambda: self._step_zoom(-1),
+            "more_energy": lambda: self._scale_energy(ENERGY_STEP),
+            "less_energy": lambda: self._scale_energy(1 / ENERGY_STEP),
+            "reset": self._reset,
+        }
+
+    def apply(self, name: str, value: object = None) -> None:
+        check_name(name)
+        if name not in ACTIONS:
+            self._set(name, value)
+        elif ACTIONS[name].kind == "piece":
+            self._setlist.choose(value)
+        elif ACTIONS[name].kind == "switch":
+            state, switch = state_of(name, value), self.switches[name]
+            if state is None or state != switch.is_on():
+                switch.turn(not switch.is_on())
+        elif state_of(name, value) is not False:  # a button sends 0 as it is let go
+            self.buttons[name]()
+
+    def request(self) -> FrameRequest:
+        """All that has been asked for, up to this frame."""
+        if (loaded := self._setlist.loaded) is not self._loaded:
+            self._take_up(loaded)
+        request = FrameRequest(
+            replace(self._loaded.piece, settings=self.settings),
+            self._loaded.preset.file.text,
+            blackout=self._states["blackout"],
+            frozen=self._states["freeze"],
+            clear=self._states["clear"],
+        )
+        self._states["clear"] = False
+        return request
+
+    def _own_switch(self, name: str) -> Switch:
+        return Switch(lambda: self._states[name], lambda on: self._states.update({name: on}))
+
+    def _set(self, name: str, value: object) -> None:
+        if value is None:
+            raise LandscapeError(f"{name} needs a value. It takes {allowed(name)}.")
+        self.settings = self.settings.changed({name: value})
+        self._changes[name] = value
+
+    def _settle(self) -> None:
+        self.settings = self._loaded.piece.settings.changed(self._changes)
+
+    def _take_up(self, loaded: Loaded) -> None:
+        old, new = self._loaded.piece.settings, loaded.piece.settings
+        if loaded.entry is self._loaded.entry:
+            for name in [name for name, value in new if value != getattr(old, name)]:
+                self._changes.pop(name, None)
+                self._first_changes.pop(name, None)
+            self._log.say(f"Applied {loaded.entry.preset}.")
+        else:
+            usual = Settings()
+            hall = [name for name in VENUE_SETTINGS if getattr(old, name) != getattr(usual, name)]
+            self._changes = {name: getattr(old, name) for name in hall} | self._changes
+            self._log.say(f"Now painting {loaded.piece.name}.")
+        self._loaded = loaded
+        self._settle()
+
+    def _reset(self) -> None:
+        kept = {name: value for name, value in self._changes.items() if name in KEPT_AT_RESET}
+        self._changes = self._first_changes | kept
+        self._settle()
+
+    def _step_zoom(self, by: int) -> None:
+        level = self.zoom_level if self.settings.zoom == "auto" else self.settings.zoom
+        self._set("zoom", min(max(level + by, 1), 3))
+
+    def _scale_energy(self, factor: float) -> None:
+        name = self.settings.amount
+        _, most = span(name) or (0, 0)
+        now = getattr(self.settings, name)
+        if factor > 1 or now > LEAST_ENERGY:
+            self._set(name, min(max(round(now * factor, 4), LEAST_ENERGY), most))

@@ -1,0 +1,77 @@
+"""A MIDI input, found by name, and opened again whenever it returns."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from ..audio.devices import matching, not_one
+from ..errors import LandscapeError, needs_extra
+from ..support.logs import Log
+
+WATCH_SECONDS = 0.5
+
+
+def ports() -> list[str]:
+    with _reaching_midi() as mido:
+        return list(dict.fromkeys(mido.get_input_names()))
+
+
+class Port:
+    """`receive` gets each message on the port's thread, and None when the device has gone."""
+
+    def __init__(self, name: str, receive: Callable[[Any], None], log: Log) -> None:
+        if len(matches := matching(offered := ports(), name)) != 1:
+            raise not_one(name, f"MIDI input named '{name}'", matches, offered)
+        self._receive, self._log = receive, log
+        self._open(matches[0])
+        self._twins = set(offered) - {self.name}  # which must not be taken for it
+        self._closing = threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._watcher.join()
+        if self._port:
+            self._port.close()
+
+    def _open(self, name: str) -> None:
+        with _reaching_midi() as mido:
+            self._port: Any = mido.open_input(name, callback=self._receive)
+        self.name = name
+
+    def _watch(self) -> None:
+        """No system tells an open port that its device has gone."""
+        while not self._closing.wait(WATCH_SECONDS):
+            with suppress(LandscapeError):  # a port that has just appeared may not open yet
+                self._follow(ports())
+
+    def _follow(self, offered: list[str]) -> None:
+        same = [name for name in offered if _lasting(name) == _lasting(self.name)]
+        if self._port and self.name not in same:
+            port, self._port = self._port, None
+            port.close()
+            self._receive(None)
+            self._log.warn(f"The MIDI input '{self.name}' has gone. It is looked for.")
+        if not self._port and (new := [name for name in same if name not in self._twins]):
+            self._open(new[0])
+            self._log.say(f"The MIDI input '{self.name}' is back.")
+
+
+def _lasting(name: str) -> str:
+    """Without the numbers that ALSA ('MPK 20:0') or Windows ('2- MPK 1') gives it each time."""
+    return re.sub(r"^\d+- | \d+(?=:\d+$)| \d+$", "", name)
+
+
+@contextmanager
+def _reaching_midi() -> Iterator[Any]:
+    try:
+        import mido
+
+        yield mido
+    except ImportError:
+        raise needs_extra("MIDI", "midi") from None
+    except (OSError, RuntimeError) as error:
+        raise LandscapeError(f"MIDI is out of reach ({error}). Check its driver.") from None

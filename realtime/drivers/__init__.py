@@ -1,0 +1,1 @@
+"""What makes frames happen: the wall clock, a file, a take or a program."""

@@ -1,0 +1,55 @@
+"""What a style is given for one frame."""
+
+from dataclasses import astuple, dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis.features import AudioFeatures
+from ..picture.view import View
+from ..settings import Settings
+from ..support.arrays import Floats
+from .canvas import Field
+from .maps import Unit
+
+SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
+FRINGE = 0.3  # of the way to the furthest corner
+
+
+@dataclass(frozen=True)
+class FrameContext:
+    music: AudioFeatures
+    settings: Settings
+    seconds: float  # that this frame lasts
+    field: Field
+    view: View  # of the picture, on the field
+    zoom: float  # the level from 0 to 2, or between two while gliding
+    random: np.random.Generator  # seeded by the run's seed and the frame's number
+    change_left: float = 0.0  # the share of a change of piece that is still to come
+
+    @property
+    def focus(self) -> Floats:
+        """In shares of the field."""
+        view, point = self.view, np.array(self.settings.focus)
+        shares: Floats = (point - (view.left, view.top)) / (view.width, view.height)
+        return shares
+
+    def uniforms(self) -> dict[str, object]:
+        """For `field.glsl`."""
+        return {"extent": self.field.extent, "view": astuple(self.view)}
+
+    def reached(self, shares: Floats) -> NDArray[np.bool]:
+        """Which places [n, 2] a new piece may paint yet.
+
+        It spreads from its focus, so that a change takes as long in loud music as in silence.
+        """
+        focus, extent = self.focus, self.field.extent
+        furthest = np.linalg.norm(np.maximum(focus, 1 - focus) * extent)
+        away = np.linalg.norm((shares - focus) * extent, axis=1) / furthest
+        front = (1 - self.change_left) / SPREADING_SHARE
+        reached: NDArray[np.bool] = away < front + FRINGE * self.random.random(len(away)) ** 3
+        return reached
+
+    def wash(self) -> dict[str, object]:
+        """For `wash.frag`."""
+        return {"colours": Unit.COLOURS, "view": astuple(self.view), "tint": self.settings.tint}

@@ -1,0 +1,157 @@
+"""The brush style: each walker loads a colour, carries it along one stroke, and is done.
+
+A walker finds its whole path when it starts, so that the stroke can taper to where it will end.
+The stroke then grows along that path at the music's pace.
+"""
+
+from functools import lru_cache, partial
+from typing import ClassVar
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ....support.arrays import Floats
+from ....support.state import Saved
+from ...context import UNDER, FullScreenPass, Pass, record
+from ...frame_context import FrameContext
+from ...maps import MapTextures, Unit
+from ..base import Style
+from .budget import DRIFT, FINE, SIZES, Budgeter
+from .marks import LEVELS, MARKS, SIZE, bake_marks
+from .palette import load_paints
+from .starts import START, Starts
+from .view_stats import ViewStats
+
+PATH = record(head=4, tail=4, width=1, length=1)
+STROKE = record(head=4, tail=4, width=1, length=1, grown=2, colour=3, streak=3, mark=1, relief=1)
+
+MOST_WET = 0.12  # the share of a stroke over which its growing end fades in
+PATIENCE_SECONDS = 1.6
+TASTES = 3  # places whose colours a brush mixes: its start, and the thirds of its path
+
+
+class Brush(Style):
+    state_keys: ClassVar = {
+        "dosing": "budgeter",
+        "starts": "starts",
+        "strokes": "strokes",
+        "sizes": "sizes",
+        "ages": "ages",
+        "size_names": "_size_names",
+    }
+
+    def __init__(self, gl: moderngl.Context, maps: MapTextures) -> None:
+        self._marks = bake_marks(gl)
+        self._walk = Pass(gl, "brush_walk.vert", START, gives=PATH)
+        self._walk.set(regions=Unit.REGIONS, flow=Unit.FLOW, colours=Unit.COLOURS)
+        self._draw = Pass(gl, "brush_stroke.vert", STROKE, fragment="brush_stroke.frag")
+        self._draw.set(marks=Unit.MARKS, mark_size=SIZE, mark_levels=LEVELS, most_wet=MOST_WET)
+        self._ground = FullScreenPass(gl, "wash.frag")
+        self.starts, self._size_names = Starts(), np.array([size.name for size in SIZES])
+        self._extent: tuple[float, float] | None = None
+        self.follow(maps)
+        self.start_afresh()
+
+    def follow(self, maps: MapTextures) -> None:
+        """Start strokes by this picture from now on. Those that are growing go on."""
+        self._stats_of = lru_cache(maxsize=1)(partial(ViewStats.of, maps.colours))
+        self.starts.detail = maps.regions[..., 3]
+
+    def start_afresh(self) -> None:
+        """As on a blank canvas."""
+        self.budgeter = Budgeter()
+        self.strokes = np.zeros(0, STROKE)  # those still growing
+        self.sizes = np.zeros(0, np.int64)  # each one's index in SIZES
+        self.ages = np.zeros(0)  # in seconds
+
+    def restore(self, state: Saved, prefix: str = "") -> None:
+        """The state may be of a release with other sizes of brush, which are matched by name."""
+        names = self._size_names
+        super().restore(state, prefix)
+        is_same = self._size_names[:, None] == names  # [saved, today's]
+        starts, self._size_names, self._extent = self.starts, names, None
+        starts.owed, starts.cursors = starts.owed @ is_same, starts.cursors @ is_same
+        self._keep(is_same.any(axis=1)[self.sizes])
+        self.sizes = is_same.argmax(axis=1)[self.sizes]
+
+    def walk(self, frame: FrameContext) -> Floats:
+        settings = frame.settings
+        self._stats = self._stats_of(frame.view)
+        before, self._extent = self._extent, frame.field.extent
+        if before not in (None, self._extent):  # they would go on in another place
+            self._keep(slice(0))
+        self._budget = self.budgeter.budget(frame, self._stats)
+        by_size = [
+            self.starts.for_size(frame, self._budget, self._stats, size)
+            for size in range(len(SIZES))
+        ]
+        self._starts_now = np.concatenate(by_size)
+        self._new_sizes = np.repeat(np.arange(len(SIZES)), [len(starts) for starts in by_size])
+        self._walk.set(
+            **frame.uniforms(),
+            seed=int(frame.random.integers(2**32)),
+            abandon=self._budget.abandon,
+            contrast=self._stats.contrast,
+            wander=settings.wander,
+            curl=settings.curl,
+            fall=settings.fall,
+        )
+        self._paths = self._walk.transform(self._starts_now)
+        inner = self._paths["head"][:, 2:], self._paths["tail"][:, :2]
+        places = np.concatenate([self._starts_now["place"], *inner])
+        shares: Floats = places / np.array(frame.field.extent, np.float32)
+        return shares
+
+    def draw(self, frame: FrameContext, colours: Floats) -> None:
+        settings = frame.settings
+        strokes = np.concatenate([self.strokes, self._loaded(frame, colours)])
+        sizes = np.concatenate([self.sizes, self._new_sizes])
+        speeds = np.array([s.speed * (s.crawl + (1 - s.crawl) * self._budget.pace) for s in SIZES])
+        speeds[:FINE] *= settings.speed
+        grown = strokes["grown"]
+        grown[:, 0] = grown[:, 1]
+        grown[:, 1] = np.minimum(grown[:, 0] + speeds[sizes] * frame.seconds, 1)
+
+        if self._budget.wash:
+            self._ground.draw(UNDER, **frame.wash(), share=self._budget.wash)
+        self._marks.use(Unit.MARKS)
+        self._draw.set(
+            extent=frame.field.extent,
+            pixel=frame.field.pixel,
+            softness=settings.softness,
+        )
+        for index, size in enumerate(SIZES):
+            self._draw.set(
+                joints=size.joints,
+                jag=settings.jag * size.character,
+                opacity=1 - (1 - settings.opacity) * min(0.4 + size.boldness, 1),
+            )
+            longest = speeds[index] * frame.seconds * (1 + MOST_WET) + MOST_WET
+            joints = min(int(longest * size.joints) + 2, size.joints)
+            self._draw.draw(strokes[sizes == index], vertices=2 * joints + 2)
+        ages = np.concatenate([self.ages, np.zeros(len(self._new_sizes))]) + frame.seconds
+        # A stroke that the music has left behind lifts off, so that it does not spoil the hush.
+        growing = (grown[:, 1] < 1) & ((ages < PATIENCE_SECONDS) | (sizes == DRIFT))
+        self.strokes, self.sizes, self.ages = strokes[growing], sizes[growing], ages[growing]
+
+    def _keep(self, kept: NDArray[np.bool] | slice) -> None:
+        self.strokes, self.sizes, self.ages = self.strokes[kept], self.sizes[kept], self.ages[kept]
+
+    def _loaded(self, frame: FrameContext, colours: Floats) -> NDArray[np.void]:
+        """The new strokes, with paint on them."""
+        count, random = len(self._paths), frame.random
+        strokes = np.zeros(count, STROKE)
+        for name in ("head", "tail", "width", "length"):
+            strokes[name] = self._paths[name]
+        starts = self._starts_now
+        boldness = starts["boldness"] * (1 - 0.5 * starts["detail"] ** 2)
+        abandon = np.where(self._new_sizes == DRIFT, 1, self._budget.abandon)
+        amounts = boldness * (0.15 + 0.85 * abandon) * frame.settings.broken_colour
+        along = colours.reshape(TASTES, count, 3)
+        strokes["colour"], strokes["streak"] = load_paints(
+            along, amounts, self._stats.contrast, random
+        )
+        strokes["mark"] = random.integers(MARKS, size=count)
+        strokes["relief"] = (0.3 + 0.7 * boldness) * frame.settings.relief
+        return strokes

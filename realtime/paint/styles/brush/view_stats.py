@@ -1,0 +1,35 @@
+"""How much bold brushwork a view can bear and still be recognised."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....picture.view import View, pixel_centres
+from ....support.arrays import Pixels
+
+SQUARES, PROBES = 12, 4  # a side: the view is judged in squares, each by some probes
+STRONG_CONTRAST = 0.2  # deviation of the squares' colours, from 0 to 1
+CLEAR_RATIO = 2.0  # of that to the deviation within squares
+
+_PLACES = pixel_centres(SQUARES * PROBES, SQUARES * PROBES).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class ViewStats:
+    """Each runs from 0 to 1."""
+
+    contrast: float  # of its large shapes. Pale ones drown in broken colour
+    clarity: float  # of those shapes against its texture. A busy view is lost under broad brushes
+
+    @classmethod
+    def of(cls, colours: Pixels, view: View) -> "ViewStats":
+        sides = np.array(colours.shape[1::-1])
+        columns, rows = np.minimum(view.to_picture(_PLACES) * sides, sides - 1).astype(int).T
+        probes = colours[rows, columns] / np.float32(255)
+        squares = probes.reshape(SQUARES, PROBES, SQUARES, PROBES, 3).mean(axis=(1, 3))
+        shapes = squares.var(axis=(0, 1)).mean()
+        texture = max(probes.var(axis=0).mean() - shapes, 0)
+        return cls(
+            contrast=min(float(shapes**0.5) / STRONG_CONTRAST, 1),
+            clarity=min(float((shapes + 1e-4) / (texture + 1e-5)) ** 0.5 / CLEAR_RATIO, 1),
+        )

@@ -1,0 +1,107 @@
+"""The classic style: translucent lines from walkers that turn at random."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from ...picture.view import pixel_centres
+from ...settings import Settings
+from ...support.arrays import Floats
+from ..context import OVER, FullScreenPass, Pass, record
+from ..frame_context import FrameContext
+from ..maps import Unit
+from .base import Style
+
+METHOD_FPS = 30  # the method counts steps by the frame
+MOST_STEPS = 1_000_000  # in a frame, by all walkers together: it bounds memory
+
+WALKER = record(place=2, heading=1)
+STEP = record(place=2, heading=1, start=2, width=1, opacity=1)
+LINE = record(start=2, place=2, width=1, opacity=1, colour=3)
+
+
+@dataclass(frozen=True)
+class Controls:
+    """Each is a pair: the value in detailed regions, then in open ones."""
+
+    step: tuple[float, float]  # units
+    turn: tuple[float, float]  # radians, the deviation of a Gaussian
+    width: tuple[float, float]  # units
+    opacity: tuple[float, float]  # 0..1
+    steps: tuple[float, float]  # in this frame
+
+
+def controls_for(intensity: float, settings: Settings, seconds: float) -> Controls:
+    """The four intensity laws, times the piece's scales."""
+    step = (0.3 + 20 * intensity) * settings.step_scale
+    turn = (0.02 + 2 * intensity) * settings.turn_scale
+    width = (1 + 6 * intensity) * settings.width_scale
+    opacity = (5 + 50 * intensity) / 255 * settings.opacity_scale
+    steps = settings.steps * seconds * METHOD_FPS
+    return Controls(
+        step=(step * settings.detail_step, step),
+        turn=(turn * settings.detail_turn, turn),
+        width=(width * settings.detail_width, width),
+        opacity=(opacity * settings.detail_opacity, opacity),
+        steps=(steps * settings.detail_steps, steps),
+    )
+
+
+class Classic(Style):
+    state_keys: ClassVar = {"walkers": "walkers"}
+
+    def __init__(self, gl: moderngl.Context) -> None:
+        self._walk = Pass(gl, "classic_walk.vert", WALKER, gives=STEP)
+        self._walk.set(regions=Unit.REGIONS)
+        self._draw = Pass(gl, "classic_line.vert", LINE, fragment="classic_line.frag")
+        self._wash = FullScreenPass(gl, "wash.frag")
+        self.walkers = np.zeros(0, WALKER)
+        self._steps = np.zeros(0, STEP)
+
+    def walk(self, frame: FrameContext) -> Floats:
+        if len(self.walkers) != frame.settings.walkers:
+            self.walkers = _on_a_grid(frame)
+        controls = controls_for(frame.music.intensity, frame.settings, frame.seconds)
+        self._steps = self.take_steps(frame, controls)
+        places: Floats = self._steps["place"] / np.array(frame.field.extent, np.float32)
+        if frame.change_left:
+            kept = frame.reached(places)
+            self._steps, places = self._steps[kept], places[kept]
+        return places
+
+    def take_steps(self, frame: FrameContext, controls: Controls) -> NDArray[np.void]:
+        """Every step that the walkers take in this frame."""
+        self._walk.set(**frame.uniforms(), **vars(controls), zoom=frame.zoom)
+        taken = [np.zeros(0, STEP)]
+        rounds = min(int(np.ceil(max(controls.steps))), MOST_STEPS // len(self.walkers))
+        for number in range(rounds):
+            self._walk.set(number=number, seed=int(frame.random.integers(2**32)))
+            steps = self._walk.transform(self.walkers)
+            self.walkers = steps[["place", "heading"]].astype(WALKER)
+            taken.append(steps.compress(steps["opacity"] > 0))
+        return np.concatenate(taken)
+
+    def draw(self, frame: FrameContext, colours: Floats) -> None:
+        lines = np.empty(len(self._steps), LINE)
+        for name in ("start", "place", "width", "opacity"):
+            lines[name] = self._steps[name]
+        lines["colour"] = colours
+        # In a hush, lines this faint would take a minute to hide the piece before.
+        if frame.change_left:
+            seconds_left = frame.change_left * frame.settings.change_seconds
+            self._wash.draw(OVER, **frame.wash(), share=min(frame.seconds / seconds_left, 1))
+        self._draw.set(extent=frame.field.extent, pixel=frame.field.pixel)
+        self._draw.draw(lines, vertices=4)
+
+
+def _on_a_grid(frame: FrameContext) -> NDArray[np.void]:
+    count, (width, height) = frame.settings.walkers, frame.field.extent
+    columns = int(np.ceil(np.sqrt(count * width / height)))
+    cells = pixel_centres(columns, -(-count // columns)).reshape(-1, 2)
+    walkers = np.empty(count, WALKER)
+    walkers["place"] = frame.random.permutation(cells)[:count] * (width, height)
+    walkers["heading"] = frame.random.uniform(0, 2 * np.pi, count)
+    return walkers

@@ -1,0 +1,1 @@
+"""Picture files, read as their owners see them, and views of them."""

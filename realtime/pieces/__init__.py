@@ -1,0 +1,1 @@
+"""Pieces: their presets, the loader, the cache and the set list."""

@@ -1,0 +1,27 @@
+"""What is painted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from ..settings import Settings
+
+if TYPE_CHECKING:
+    from ..network.checkpoint import Checkpoint
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A checkpoint, and the settings that its preset paints it with."""
+
+    name: str
+    checkpoint: "Checkpoint"
+    settings: Settings
+    files: tuple[Path, ...] = ()  # that it was loaded from, which no output may replace
+
+    def changed(
+        self, settings: Settings | Mapping[str, object] | None = None, /, **changes: object
+    ) -> Self:
+        """The same piece with other settings: `piece.changed(style="classic", zoom=1)`."""
+        return replace(self, settings=self.settings.changed(settings or {}).changed(changes))

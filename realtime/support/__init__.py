@@ -1,0 +1,1 @@
+"""What any program needs: files, processes, parsing, logs and saved state."""
