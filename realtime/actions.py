@@ -12,6 +12,20 @@ from .settings import Settings
 Apply = Callable[[str, object], None]
 
 
+class Control:
+    """Something to steer with. A driver polls each of its controls once a frame."""
+
+    @property
+    def news(self) -> str:
+        """For the panel."""
+        return ""
+
+    def poll(self, apply: Apply) -> None:
+        """Pass on what has come since the last call. Never waits."""
+
+    def close(self) -> None: ...
+
+
 @dataclass(frozen=True)
 class Action:
     kind: Literal["button", "switch", "piece"]
@@ -62,14 +76,6 @@ def state_of(name: str, value: object) -> bool | None:
         if (number := float(word)) >= 0:
             return number > 0
     raise LandscapeError(f"{name} cannot be {value!r}. It takes 0, a number over 0, or nothing.")
-
-
-def for_key(key: str) -> tuple[str, object] | None:
-    """The action and the value that a key stands for."""
-    for name, action in ACTIONS.items():
-        if key in action.keys:
-            return name, int(key) if action.kind == "piece" else None
-    return None
 
 
 def table() -> list[tuple[str, str, str, str]]:

@@ -8,15 +8,12 @@ import numpy as np
 from .analysis.features import AudioFeatures
 from .analysis.listener import Listener
 from .network.checkpoint import Checkpoint
-from .network.colours import colours_at
+from .network.colour_source import ColourSource
 from .paint.canvas import Canvas, Field
 from .paint.frame_context import FrameContext
-from .paint.maps import MapTextures
 from .paint.margins import Margins
 from .paint.run import Run
-from .paint.styles.brush.brush import Brush
-from .paint.styles.classic import Classic
-from .picture.view import View
+from .paint.styles import STYLES
 from .settings import Settings
 from .support.arrays import Floats, Pixels
 from .support.state import Stateful
@@ -34,8 +31,7 @@ class Engine(Stateful):
     state_keys: ClassVar = {
         "listener": "listener",
         "canvas": "canvas",
-        "brush": "brush",
-        "classic": "classic",
+        "styles": "styles",
         "frame": "frame",
         "zoom": "zoom",
         "change_left": "change_left",
@@ -45,15 +41,13 @@ class Engine(Stateful):
         self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None
     ) -> None:
         """`aspect` is the shape that walkers take the canvas for, if not exactly its own."""
-        self._gl = gl
-        self._run = run
+        self.gl, self.run = gl, run
         self._aspect = aspect or run.size[0] / run.size[1]
         self.checkpoint = checkpoint
-        self._maps = _guides_for(gl, checkpoint)
+        self._source = ColourSource(gl, checkpoint)
         self.listener = Listener(checkpoint.profile)
         self.canvas = Canvas(gl, run.size)
-        self.brush = Brush(gl, self._maps)
-        self.classic = Classic(gl)
+        self.styles = {name: style(gl) for name, style in STYLES.items()}
         self._margins = Margins(gl)
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
@@ -65,7 +59,7 @@ class Engine(Stateful):
         A driver that is not keeping up can have it do more than one frame's `work`.
         """
         music = self.listen(samples, settings, work)
-        self._paint(music, settings, work / float(self._run.fps))
+        self._paint(music, settings, work / float(self.run.fps))
         return music
 
     def listen(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
@@ -75,31 +69,31 @@ class Engine(Stateful):
         if self.zoom < 0 or settings.glide_seconds == 0:
             self.zoom = float(wanted)
         else:
-            stride = work / (settings.glide_seconds * float(self._run.fps))
+            stride = work / (settings.glide_seconds * float(self.run.fps))
             self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
         return music
 
     def change(self, checkpoint: Checkpoint) -> None:
         """Let go of the picture, and paint this one over it in the coming `change_seconds`."""
         self.checkpoint = checkpoint
-        self._maps.release()
-        self._maps = _guides_for(self._gl, checkpoint)
-        self.brush.follow(self._maps)
+        self._source.maps.release()
+        self._source = ColourSource(self.gl, checkpoint)
         self.listener = self.listener.carried_to(checkpoint.profile)
         self.change_left = 1.0
 
     def clear(self) -> None:
         """Start the painting again on a blank canvas."""
         self.canvas.clear()
-        self.brush.start_afresh()
+        for style in self.styles.values():
+            style.restart()
         self.change_left = 0.0
 
     def resume(self, pixels: Pixels, zoom: float) -> None:
         """Go on from a canvas as `Canvas.read` gave it, and the zoom that it was painted at."""
         self.canvas.paint = pixels.astype(np.uint16) * np.uint16(257)
         self.zoom, self.listener.zoom.level = zoom, round(zoom)
-        if pixels[..., 3].mean() > COVERED * 255:  # or the broad first strokes would bury it
-            self.brush.budgeter.opening_coats = 0.0
+        for style in self.styles.values():  # or the broad first strokes would bury it
+            style.restart(is_covered=pixels[..., 3].mean() > COVERED * 255)
 
     def underpaint(self, settings: Settings) -> None:
         """Cover the canvas with the picture as it is now framed, so that no frame shows blank."""
@@ -110,13 +104,16 @@ class Engine(Stateful):
                 self._paint(music, settings, 1 / 15)
 
     def _paint(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
-        field, view, network_view = self._framing(settings)
-        random = np.random.default_rng([self._run.seed, self.frame])
+        size, source, style = self.run.size, self._source, self.styles[settings.style]
+        is_fitted = settings.framing == "fit"
+        field = Field.fitted(size, source.aspect) if is_fitted else Field(0, 0, *size, self._aspect)
+        view = source.frame(field.aspect, settings.focus, self.zoom)
+        random = np.random.default_rng([self.run.seed, self.frame])
+        common = settings.focus, settings.tint, settings.change_seconds, self.change_left
         frame = FrameContext(
-            music, settings, seconds, field, view, self.zoom, random, self.change_left
+            music, settings, seconds, field, source.maps, view, self.zoom, random, *common
         )
-        style = self.brush if settings.style == "brush" else self.classic
-        self._maps.use()
+        source.maps.use()
         if self.change_left:
             self._margins.spread(self.canvas, frame)
         else:
@@ -124,26 +121,7 @@ class Engine(Stateful):
         self.canvas.use(field.viewport)
 
         places = style.walk(frame)
-        colours = colours_at(self.checkpoint.network, network_view.to_picture(places), music.mel)
+        colours = source.colours_at(places, music.mel)
         style.draw(frame, np.minimum(colours * settings.tint, 1))
         self.frame += 1
         self.change_left = max(self.change_left - seconds / settings.change_seconds, 0.0)
-
-    def _framing(self, settings: Settings) -> tuple[Field, View, View]:
-        """Where to paint, the part of the picture that shows there, and where to ask for it."""
-        header, size = self.checkpoint.header, self._run.size
-        aspect = header.picture_aspect
-        whole = Field(0, 0, *size, self._aspect)
-        field = Field.fitted(size, aspect) if settings.framing == "fit" else whole
-        level, part = divmod(self.zoom, 1)
-        crop = float(np.interp(level + part * part * (3 - 2 * part), range(3), header.crops))
-        if header.recipe == "grid":
-            view = View.filling(field.aspect, aspect, settings.focus, crop)
-            return field, view, view
-        # A classic network zooms by itself, so only the maps need the crop.
-        widest = View.filling(field.aspect, aspect, settings.focus, 1)
-        return field, widest.within(View.around(header.focus, crop, crop)), widest
-
-
-def _guides_for(gl: moderngl.Context, checkpoint: Checkpoint) -> MapTextures:
-    return MapTextures(gl, checkpoint.maps.regions, checkpoint.maps.flow, checkpoint.small_picture)

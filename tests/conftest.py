@@ -15,7 +15,7 @@ from inner_landscapes.compose.hub import fetched
 from inner_landscapes.paint.context import HeadlessContext
 from tests.harness.commands import ROOT
 from tests.harness.desktop import open_desktop
-from tests.harness.logs import Heard
+from tests.harness.logs import logged
 from tests.harness.painting import landscape
 from tests.harness.reference import compare
 from tests.harness.rig import open_rig
@@ -106,7 +106,8 @@ def reference(gl, request):
 
 @pytest.fixture
 def log():
-    return Heard()
+    with logged() as lines:
+        yield lines
 
 
 @pytest.fixture

@@ -111,10 +111,10 @@ def test_among_equal_tracks_the_first_is_heard(tmp_path):
 def test_silence_is_told_of_in_a_render_and_in_play(joy, log, tmp_path):
     song = write_sound(tmp_path / "a.wav", np.stack([tone(440, 1), np.zeros(22_050)], 1))
     render(joy, tmp_path / "a.mp4", song=song, run=SMALL, warn=log.warn)
-    list(laps_of(SoundFile(song), 8000, False, log.warn))
+    list(laps_of(SoundFile(song), 8000, False))
     assert not log.warnings
     render(joy, tmp_path / "b.mp4", song=song, channels=[2], run=SMALL, warn=log.warn)
-    list(laps_of(SoundFile(song, [2]), 8000, False, log.warn))
+    list(laps_of(SoundFile(song, [2]), 8000, False))
     assert ["a.wav is silence" in line for line in log.warnings] == [True, True]
 
 

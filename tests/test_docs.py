@@ -20,7 +20,7 @@ def test_every_link_in_the_docs_leads_somewhere():
 def test_the_example_show_is_understood(tmp_path):
     text = (ROOT / "docs/galleries.md").read_text(encoding="utf-8")
     (tmp_path / "show.toml").write_text(re.search(r"```toml\n(.*?)```", text, re.S)[1])
-    assert [entry.seconds for entry in read_show(tmp_path / "show.toml").entries] == [None, 300]
+    assert [entry.duration for entry in read_show(tmp_path / "show.toml").entries] == [None, 300]
 
 
 def test_every_test_that_the_docs_name_exists():

@@ -1,6 +1,7 @@
 """Imports point one way: commands, drivers, the engine, parts."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -9,16 +10,18 @@ import pytest
 from tests.harness.commands import ROOT
 
 LAYERS = [
-    {"arrays", "child", "errors", "files", "log", "pace", "progress", "state", "typed", "view"},
-    {"media", "saving", "settings"},
-    {"actions", "audio"},
-    {"network", "paint", "piece"},
-    {"engine", "output"},
-    {"cue"},
-    {"control", "governor", "record"},
-    {"compose"},
+    {"errors"},
+    {"support"},
+    {"analysis", "picture"},
+    {"audio", "paint"},
+    {"settings"},
+    {"actions", "network"},
+    {"engine", "pieces"},
+    {"control"},
+    {"output"},
+    {"record", "compose"},
     {"show"},
-    {"checkup", "live", "offline", "painter", "replayer"},
+    {"drivers"},
     {"cli"},
     {"__init__", "__main__"},
 ]
@@ -32,7 +35,9 @@ def layer_of(name):
 def imports_of(source):
     """The names of the project's top-level parts, and of the libraries, that a file imports."""
     parts, libraries = set(), set()
-    for node in ast.walk(ast.parse((ROOT / "realtime" / source).read_text(encoding="utf-8"))):
+    tree = ast.parse((ROOT / "realtime" / source).read_text(encoding="utf-8"))
+    tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             libraries |= {alias.name.split(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom):
@@ -48,9 +53,19 @@ def test_no_part_imports_one_above_it_and_only_the_networks_import_torch():
     for source in SOURCES:
         home = source.parts[0].removesuffix(".py")
         parts, libraries = imports_of(source)
-        assert all(layer_of(part) <= layer_of(home) for part in parts), source
+        assert all(layer_of(part) < layer_of(home) for part in parts - {home}), source
         assert "torch" not in libraries or home in ("network", "compose"), source
-        assert "compose" not in parts or home == "cli", source
+        assert "compose" not in parts or home in ("drivers", "cli"), source
+
+
+def test_only_the_engine_and_its_vocabulary_lie_loose():
+    loose = {source.stem for source in SOURCES if len(source.parts) == 1}
+    assert loose == {"__init__", "__main__", "actions", "engine", "errors", "settings"}
+
+
+def test_no_test_imports_a_tool():
+    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("*.py")}
+    assert [p for p, text in sources.items() if re.search("^(from|import) tools", text, re.M)] == []
 
 
 @pytest.mark.parametrize(
@@ -58,9 +73,10 @@ def test_no_part_imports_one_above_it_and_only_the_networks_import_torch():
     [
         ("cli.main", {"torch", "numpy", "av", "moderngl", "pydantic", "inner_landscapes.compose"}),
         ("engine", {"av", "glfw", "sounddevice", "librosa"}),
-        ("cli.gallery", {"inner_landscapes.compose", "mido"}),
-        ("compose.band", {"transformers", "huggingface_hub"}),
-        ("offline", {"glfw", "sounddevice", "librosa"}),
+        ("drivers.show", {"inner_landscapes.compose", "mido"}),
+        ("compose.camera_input", {"transformers", "huggingface_hub"}),
+        ("drivers.play", {"torch"}),
+        ("drivers.offline", {"glfw", "sounddevice", "librosa"}),
     ],
 )
 def test_an_import_pulls_in_only_what_it_needs(module, unwanted):

@@ -7,11 +7,10 @@ from PIL import Image
 from inner_landscapes import Run, load_piece
 from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.engine import Engine
+from inner_landscapes.paint.styles import STYLES
 from inner_landscapes.pieces.presets import bundled
 from tests.harness.painting import paint
 from tests.harness.reference import compare
-
-STYLES = ["brush", "classic"]
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -17,7 +17,6 @@ from inner_landscapes import Run, load_piece, replay
 from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.compose.mood.chooser import Chooser, direction_of
 from inner_landscapes.compose.mood.model import load_model
-from inner_landscapes.compose.sources import picture_at
 from inner_landscapes.control.controller import Controller
 from inner_landscapes.control.midi import Midi
 from inner_landscapes.engine import Engine
@@ -26,7 +25,7 @@ from inner_landscapes.pieces.setlist import Setlist
 from inner_landscapes.record.reader import Take
 from inner_landscapes.show.file import read_show
 from inner_landscapes.show.playlist import Playlist
-from inner_landscapes.show.resume import ResumeFile
+from inner_landscapes.show.resume import read_state
 from tests.harness.commands import ROOT
 from tests.harness.painting import listen, paint
 from tests.harness.sounds import chords, drums
@@ -105,7 +104,7 @@ def test_a_shows_file():
     assert show.soundfont == STORED / "fonts/piano.sf2"
     nights = [show.hours.is_open(datetime(2027, 1, day, 0, 30)) for day in (1, 2, 3)]
     assert nights == [False, True, False]
-    assert [(e.piece.name, e.source, e.seconds, e.volume) for e in show.entries] == [
+    assert [(e.piece.name, e.source, e.duration, show.volume * e.volume) for e in show.entries] == [
         ("classic.toml", "mic", 300, 0.8),
         ("grid.toml", "song", None, 0.4),
         ("calm.toml", "own", 90, 0.8),
@@ -113,13 +112,12 @@ def test_a_shows_file():
     assert show.entries[1].changes == {"flip": "horizontal", "relief": 2, "jag": 2}
 
 
-def test_a_show_resumes_from_its_saved_place(reference, gl, demo, log):
+def test_a_show_resumes_from_its_saved_place(reference, gl, demo):
     show = read_show(STORED / "show.toml")
-    resume_file = ResumeFile(STORED / "canvas.png", show, log)
-    with closing(Playlist(show, log)) as playlist:
-        number, seconds = (saved := resume_file.read()).place_in(playlist)
-        piece = playlist.turn_from(number).loaded.piece
-    assert (number, seconds, piece.name, resume_file.has_run(saved)) == (4, 29.5, "grid", True)
+    with closing(Playlist(show)) as playlist:
+        number, seconds = (saved := read_state(STORED / "canvas.png")).place_in(playlist)
+        piece = playlist.turn_from(number).piece
+    assert (number, seconds, piece.name, saved.is_of(show)) == (4, 29.5, "grid", True)
     saved.restore(engine := Engine(gl, piece.checkpoint, RUN))
     frames = [engine.canvas.read()]
     for samples in one_second(demo):
@@ -127,14 +125,14 @@ def test_a_show_resumes_from_its_saved_place(reference, gl, demo, log):
     reference("stored-show", [*frames, engine.canvas.read()])
 
 
-def test_a_midi_map(reference, gl, demo, log, monkeypatch):
+def test_a_midi_map(reference, gl, demo, monkeypatch):
     cable = []
     port = SimpleNamespace(close=cable.clear)
     monkeypatch.setattr(mido, "get_input_names", lambda: ["MPK"])
     monkeypatch.setattr(mido, "open_input", lambda _, callback: cable.append(callback) or port)
-    controller, frames = Controller(Setlist([str(STORED / "grid.toml")], log), {}, log), []
+    controller, frames = Controller(Setlist([str(STORED / "grid.toml")]), {}), []
     engine = Engine(gl, controller.request().piece.checkpoint, RUN)
-    with closing(Midi("MPK", STORED / "midi.toml", [], log)) as midi:
+    with closing(Midi("MPK", STORED / "midi.toml", [])) as midi:
         for text in ("B1 4A 7F  B0 46 7F", "B0 42 7F", "B0 42 00  99 32 7F"):
             for message in mido.parse_all(bytes.fromhex(text)):
                 cable[0](message)
@@ -152,11 +150,11 @@ def test_a_midi_map(reference, gl, demo, log, monkeypatch):
 
 def test_a_mood_model(reference, joy):
     model, chosen, frames = load_model(STORED / "format-1.moods"), [], []
-    ways = {name: direction_of(model, picture_at(Path(name)), name) for name in ("joy", "grief")}
+    ways = {name: direction_of(model, Path(name)) for name in ("joy", "grief")}
     for sound in (drums(13), chords(13)):
-        chooser = Chooser(model, ways, chosen.append, 20)
+        chooser = Chooser(model, ways, chosen.append, lambda: "calm", 20)
         for music in listen(joy.checkpoint.profile, sound):
-            chooser.hear(music, "calm")
+            chooser.hear(music)
         frames.append(paint(chosen[-1], sound[: 3 * RATE], RUN)[-1])
     assert chosen == ["joy", "grief"]
     reference("stored-moods", frames)

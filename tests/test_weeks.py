@@ -127,7 +127,7 @@ def test_eight_hours_of_sleep_bring_no_burst_of_frames_or_of_sound(gl, joy, monk
     Clock.now += 8 * 3600
     woke_at = Clock.now
     for _ in range(31):
-        FrameRequest(joy, "").perform(engine, feed.read().mono, pace.work)
+        FrameRequest(joy, work=pace.work).perform(engine, feed.read().mono)
         pace.wait()
         assert pace.work == 1
     assert Clock.now - woke_at == pytest.approx(1)

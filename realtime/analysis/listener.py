@@ -1,10 +1,9 @@
 """From samples to what moves the paint. Everything here is causal."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from ..settings import Settings
 from ..support.arrays import Floats
 from ..support.state import Stateful
 from .features import AudioFeatures
@@ -13,6 +12,9 @@ from .gate import Gate
 from .mel import RATE, SILENCE_DB, Analyser, Tick, log_power, normalise
 from .profile import SongProfile
 from .zoom import ZoomLevel, ZoomSignal
+
+if TYPE_CHECKING:
+    from ..settings import Settings
 
 ONSET_RISE_DB = (2.5, 10.0)  # a band's rise over its envelope, for the least and the full onset
 ENVELOPE_FALL_DB_PER_SECOND = 45.0
@@ -58,7 +60,7 @@ class Listener(Stateful):
         other.zoom.level = self.zoom.level
         return other
 
-    def hear(self, samples: Floats, settings: Settings) -> AudioFeatures:
+    def hear(self, samples: Floats, settings: "Settings") -> AudioFeatures:
         """Take what `Downmix` has given since the last frame: finite mono samples at RATE."""
         gain_db = None if settings.gain_db == "auto" else settings.gain_db
         gate_db = None if settings.gate_db == "auto" else settings.gate_db

@@ -1,13 +1,14 @@
 """A live input."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from ..support.logs import Log
-from .device_supervisor import DeviceSupervisor, OpenDevice
+from ..support.logs import log
+from .connection import DeviceConnection, OpenDevice
 from .devices import Wanted
+from .feed import Feed
+from .inputs import MIC, Input, InputOptions
 from .resample import Downmix, finite, to_stereo
 from .source import USUAL_RATE, Sound
 
@@ -18,34 +19,31 @@ DEAF_REMEDY = (
 )
 
 
-class Microphone:
+class Microphone(Input):
     """Hands over whatever has arrived, and nothing while the device is away."""
 
-    def __init__(
-        self,
-        name: str,
-        channels: Sequence[int],
-        log: Log,
-        *,
-        waits: bool = False,
-        paused: bool = False,
-    ) -> None:
-        """`name` may be part of one, or 'mic'. `channels` count from 1; none means all."""
-        wanted = Wanted("input", None if name.lower() == "mic" else name, tuple(channels))
-        self._device = DeviceSupervisor(wanted, log, waits=waits, paused=paused)
+    takes_drops = True
+
+    def __init__(self, options: InputOptions) -> None:
+        super().__init__(options)
+        name, channels = options.name, options.channels
+        wanted = Wanted("input", None if name.lower() == MIC else name, tuple(channels))
+        self._device = DeviceConnection(wanted, waits=options.waits, paused=options.paused)
         self.name, self.rate = name, USUAL_RATE
         if line := self._device.line:
             self.name, self.rate = line.device.name, line.device.rate
-        self._channels, self._log = channels, log
+        self._channels = channels
         self._line: OpenDevice | None = None  # the one that has been read from
         self._zeros_seconds = 0.0
         self._has_hinted = False
 
     @property
     def trouble(self) -> str:
-        """Why nothing is heard, if so."""
         is_deaf = self._zeros_seconds > DEAF_SECONDS
         return self._device.trouble or (f"'{self.name}' gives no sound at all." if is_deaf else "")
+
+    def feed(self, piece: object) -> Feed:
+        return Feed(self, is_song=False)
 
     def start(self) -> None:
         """Nothing to do: sound is kept from the first read on."""
@@ -55,7 +53,7 @@ class Microphone:
         self._zeros_seconds = 0 if sound.peak else self._zeros_seconds + sound.seconds
         if self._zeros_seconds > DEAF_SECONDS and not self._has_hinted:
             self._has_hinted = True
-            self._log.warn(f"{self.trouble} {DEAF_REMEDY}")
+            log.warning(f"{self.trouble} {DEAF_REMEDY}")
         return sound
 
     def pause(self, paused: bool) -> None:
@@ -71,7 +69,7 @@ class Microphone:
         if not (line := self._line):
             return None
         messages = []
-        with suppress(EOFError, OSError):  # the link will notice too
+        with suppress(EOFError, OSError):  # the connection will notice too
             if line is not before:
                 self.name, self.rate = line.device.name, line.device.rate
                 self._downmix = Downmix(self.rate, self._channels)

@@ -9,7 +9,6 @@ from typing import Self
 
 import numpy as np
 
-from ..support.logs import Log
 from .file import SoundFile
 from .portaudio import KEPT_SECONDS
 from .read_ahead import CLOSE_SECONDS, PART_SECONDS, ReadAhead, laps_of
@@ -37,10 +36,10 @@ class Player:
         self._feeder = threading.Thread(target=self._feed, daemon=True)
 
     @classmethod
-    def of(cls, song: SoundFile, output: str | None, loop: bool, log: Log) -> Self:
+    def of(cls, song: SoundFile, output: str | None, loop: bool) -> Self:
         """Speakers that are named must be there at the start."""
-        speakers = Speakers(output, log, waits=output is None)
-        parts = laps_of(song, song.rate, loop, log.warn, give_up=log.fail)
+        speakers = Speakers(output, waits=output is None)
+        parts = laps_of(song, song.rate, loop, is_needed=True)
         return cls(song.path.name, song.rate, parts, speakers)
 
     @property

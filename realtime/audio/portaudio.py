@@ -1,8 +1,8 @@
 """PortAudio, which only ever runs in a child process.
 
 A dead sound server raises nothing, a frozen one hangs every call, and either may take the process
-with it. So each job here ends its own process at the first sign of trouble, and `link` starts
-another. They import no numpy, so as to start in a moment.
+with it. So each job here ends its own process at the first sign of trouble, and
+`connection` starts another. They import no numpy, so as to start in a moment.
 """
 
 import os
@@ -34,12 +34,9 @@ OUTPUT_BUFFER_SECONDS = 0.15
 
 
 def listing(pipe: Connection) -> None:
-    """Sends the devices of each direction, or why there are none."""
+    """Sends the devices of each direction."""
     _Watchdog()
-    try:
-        pipe.send({direction: _devices(direction) for direction in ("input", "output")})
-    except LandscapeError as error:
-        pipe.send(str(error))
+    pipe.send({direction: _devices(direction) for direction in ("input", "output")})
 
 
 def capture(pipe: Connection, wanted: Wanted) -> None:

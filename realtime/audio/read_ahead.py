@@ -2,13 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 from queue import Empty, Queue
 
 from ..analysis.mel import RATE
 from ..errors import LandscapeError
+from ..support.logs import log
 from .file import SoundFile, is_audible, silence_warning
 from .resample import BlockReader
 from .source import Sound
@@ -33,12 +34,7 @@ def _parts_of(song: SoundFile, rate: int, start_seconds: float) -> Iterator[Soun
 
 
 def laps_of(
-    song: SoundFile,
-    rate: int,
-    loop: bool,
-    warn: Callable[[str], None],
-    start_seconds: float = 0,
-    give_up: Callable[[str], None] | None = None,
+    song: SoundFile, rate: int, loop: bool, start_seconds: float = 0, is_needed: bool = False
 ) -> Iterator[Sound]:
     """A song that was never to end is waited for, in silence, while it cannot be read."""
     was_read, was_heard = True, start_seconds > 0
@@ -48,11 +44,12 @@ def laps_of(
                 was_heard = was_heard or is_audible(part.mono)
                 yield part
             if not was_heard:
-                warn(silence_warning(song.path))
+                log.warning(silence_warning(song.path))
             was_read = was_heard = True
         except LandscapeError as error:
             if was_read:
-                (warn if loop else give_up or warn)(f"The song stops early. {error}")
+                tell = log.error if is_needed and not loop else log.warning
+                tell(f"The song stops early. {error}")
             was_read = False
             if loop:
                 yield from [Sound.silence(PART_SECONDS, rate)] * PARTS

@@ -3,16 +3,15 @@
 import time
 from contextlib import suppress
 
-from ..support.logs import Log
-from .device_supervisor import DeviceSupervisor, OpenDevice
+from .connection import DeviceConnection, OpenDevice
 from .devices import Wanted
 from .resample import OneRate
 from .source import Sound
 
 
 class Speakers:
-    def __init__(self, name: str | None, log: Log, *, waits: bool) -> None:
-        self._device = DeviceSupervisor(Wanted("output", name), log, waits=waits)
+    def __init__(self, name: str | None, *, waits: bool) -> None:
+        self._device = DeviceConnection(Wanted("output", name), waits=waits)
         self.name = line.device.name if (line := self._device.line) else name
         self._line: OpenDevice | None = None  # the one that has been played to
         self.delay_seconds = 0.0  # from the program to the ear, which for wireless ones is long
@@ -29,7 +28,7 @@ class Speakers:
                 self._resample = OneRate(line.device.rate)
             block = self._resample(sound.stereo, sound.rate)
             mixed = block if line.device.channels == 2 else block.mean(axis=1)
-            with suppress(OSError):  # the link will notice too
+            with suppress(OSError):  # the connection will notice too
                 line.pipe.send((mixed.tobytes(), end_seconds))
 
     def began_at(self, patience_seconds: float) -> float | None:

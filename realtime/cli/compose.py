@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..errors import LandscapeError, check_range
+from ..support.files import check_ending
 from ..support.terminal import say
 from . import options
 
@@ -55,13 +56,12 @@ def compose(
 ) -> None:
     """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
     began = time.perf_counter()
-    from ..compose import compositions as works
-    from ..compose.sources import files_of_source, kind_of
+    from ..compose import compositions
+    from ..compose.sources import kind_of
     from ..paint.run import SEEDS, Run
-    from ..support.saving import Outputs
 
     kind = kind_of(source, second)
-    options.check_ending("--out", out, ENDINGS[kind], f" for {kind}")
+    check_ending("--out", out, ENDINGS[kind], f" for {kind}")
     given = {"--bars": bars, "--size": size, "--roll": roll}
     for option, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
         if value and option in NOT_FOR[kind]:
@@ -71,25 +71,12 @@ def compose(
     if size and second and out.suffix.lower() != ".mp4":
         raise LandscapeError("--size is for a morph's pictures. Write an .mp4, or leave it out.")
     if roll:
-        options.check_ending("--roll", roll, (".png",))
+        check_ending("--roll", roll, (".png",))
     check_range("The seed", seed, SEEDS)
     shape = options.parse_size(size)
     shape, length = shape and Run(shape).size, int(bars) if bars else None
 
-    inputs = [*files_of_source(source), soundfont or source]
-    if second:
-        inputs += files_of_source(second)
-    with Outputs(inputs, force=force) as outputs:
-        job = works.Job(
-            outputs.claim(out), roll and outputs.claim(roll), length, shape, seed, soundfont
-        )
-        if kind == "a melody":
-            what = works.paint_melody(source, job)
-        elif kind == "a video":
-            what = works.score_video(source, detector, job)
-        elif second:
-            what = works.morph(source, second, job)
-        else:
-            what = works.sing_picture(source, job)
+    job = compositions.Job(out, roll, length, shape, seed, soundfont, detector)
+    what = compositions.compose(kind, source, second, job, force=force)
     written = " and ".join(str(path) for path in (out, roll) if path)
     say(f"Wrote {what} to {written} in {time.perf_counter() - began:.1f} s.")

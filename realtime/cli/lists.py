@@ -14,7 +14,7 @@ def pieces() -> None:
 
 def devices() -> None:
     """List sound inputs, sound outputs, monitors and MIDI inputs."""
-    from ..audio.device_supervisor import devices as sound_devices
+    from ..audio.connection import devices as sound_devices
     from ..control.midi_port import ports
     from ..output.monitors import monitors
 

@@ -1,6 +1,5 @@
 """The `inner-landscapes` command: its subcommands, the demo, and one line for whatever fails."""
 
-import signal
 import sys
 from collections import Counter
 from pathlib import Path
@@ -11,7 +10,7 @@ from typer.core import TyperCommand
 
 from ..errors import LandscapeError, describe
 from ..support.files import free_name
-from ..support.terminal import open_streams, say, warn
+from ..support.terminal import open_streams, say, stop_on_signals, warn
 from .compose import compose
 from .doctor import doctor
 from .lists import devices, pieces, settings
@@ -71,18 +70,8 @@ def demo(
             render(video=video)
 
 
-def _interrupt_once(number: int, _frame: object) -> None:
-    """As for Ctrl-C, but a closing terminal sends two, and the second must not cut files short."""
-    signal.signal(number, signal.SIG_IGN)
-    raise KeyboardInterrupt
-
-
 def main() -> None:
-    signal.signal(signal.SIGTERM, _interrupt_once)
-    if sys.platform == "win32":
-        signal.signal(signal.SIGBREAK, _interrupt_once)
-    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
-        signal.signal(signal.SIGHUP, _interrupt_once)
+    stop_on_signals()
     open_streams()
     try:
         sys.exit(app(prog_name=PROGRAM, standalone_mode=False))

@@ -19,7 +19,7 @@ Size = Annotated[
 ]
 Fps = Annotated[str, Option(metavar="N", help="Frames a second: 30, 29.97, 30000/1001.")]
 Seed = Annotated[int, Option(metavar="N", help="Another seed gives other strokes.")]
-Style = Annotated[Literal["brush", "classic"] | None, Option(help="Overrides the preset's style.")]
+Style = Annotated[str | None, Option(metavar="NAME", help="The same as --set style=NAME.")]
 Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="Change a setting; `settings` lists them."),
@@ -54,14 +54,18 @@ SoundFont = Annotated[
 Model = Annotated[
     Path | None, Option("--model", metavar="MODEL", help="The moods, from `match learn`.")
 ]
+Osc = Annotated[
+    str | None, Option(metavar="[ADDRESS:]PORT", help="Obey OSC; on loopback by default.")
+]
+Midi = Annotated[
+    str | None, Option(metavar="NAME", help="Obey the MIDI input with this in its name.")
+]
+MidiMap = Annotated[Path | None, Option(metavar="MAP.toml", help="What each MIDI control does.")]
+Learn = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Give this setting or action to the next MIDI control moved."),
+]
 Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
-
-
-def check_ending(option: str, path: Path, endings: tuple[str, ...], reason: str = "") -> None:
-    if path.suffix.lower() not in endings:
-        raise LandscapeError(
-            f"{option} cannot be {path}{reason}. End it in {' or '.join(endings)}."
-        )
 
 
 def needed_model(model: Path | None) -> Path:
@@ -80,13 +84,8 @@ def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | No
     return Run(parse_size(size) or usual or Run().size, parsing.fps_of("--fps", fps), seed)
 
 
-def parse_span(start: str, end: str | None) -> tuple[float, float | None]:
-    first = parsing.seconds_of("--start", start)
-    return first, None if end is None else parsing.seconds_of("--end", end)
-
-
-def parse_duration(duration: str | None) -> float | None:
-    return None if duration is None else parsing.seconds_of("--duration", duration)
+def parse_seconds(option: str, text: str | None) -> float | None:
+    return None if text is None else parsing.seconds_of(option, text)
 
 
 def parse_channels(text: str | None) -> list[int]:

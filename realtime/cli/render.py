@@ -1,12 +1,11 @@
 """`render`: paint a file into a video."""
 
 import time
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..errors import LandscapeError
+from ..support import parsing
 from ..support.terminal import progress_bar, say, say_written, warn
 from . import options
 
@@ -30,6 +29,10 @@ def render(
     painted: Annotated[
         bool, Option("--painted", help="Open on a painted canvas, not a blank one.")
     ] = False,
+    at: Annotated[
+        list[str] | None,
+        Option(metavar="S,NAME=VALUE", help="A setting or an action at a time: 1:30,piece=grief."),
+    ] = None,
     quality: options.Quality = "good",
     channels: options.Channels = None,
     soundfont: options.SoundFont = None,
@@ -43,36 +46,39 @@ def render(
 ) -> None:
     """Paint a sound file into a video, with no window."""
     began = time.perf_counter()
-    run = options.parse_run(size, fps, seed)
-    span = options.parse_span(start, end)
-    listened_to = options.parse_channels(channels)
-    wanted = options.parse_changes(style, changes)
-    if (is_own := str(song).lower() == "own") and channels:
-        raise LandscapeError("--channels is not for composed music. Leave it out.")
-    if soundfont and not is_own:
-        raise LandscapeError("--soundfont needs --input own.")
-    from ..audio.file import DEMO_TRACK, SoundFile, song_with_cover
-    from ..audio.source import Song
+    run, wanted = options.parse_run(size, fps, seed), options.parse_changes(style, changes)
+    first, last = parsing.seconds_of("--start", start), options.parse_seconds("--end", end)
+    heard, events = (
+        options.parse_channels(channels),
+        [parsing.event_of("--at", e) for e in at or []],
+    )
+    from ..audio.file import song_with_cover
     from ..drivers import offline
-    from ..output.export import exporting
-    from ..pieces.loader import find_piece, load_piece
 
-    # The sound and the outputs are checked before a picture trains.
-    if is_own:
-        from ..compose.own_input import OwnSong
-        from ..compose.synth import Synth
-
-        synth = Synth(soundfont)
-    else:
-        sound: Song = SoundFile(Path(song or song_with_cover(piece) or DEMO_TRACK), listened_to)
-    inputs = [find_piece(piece), *([] if is_own else [sound.path])]
-    with exporting(video, frames, quality, inputs, force=force) as export:
-        with progress_bar("Learning the picture") as progress:
-            loaded = load_piece(piece, progress, background=background).changed(wanted)
-        if is_own:
-            sound = OwnSong(loaded, synth, seed, *span)
-        elif song is None and sound.path == DEMO_TRACK:
-            say("Painting to the demo track. --input names another song.")
-        with progress_bar("Painting") as progress:
-            count = offline.paint_song(loaded, sound, export, run, span, painted, progress, warn)
+    is_demo = not (song or song_with_cover(piece))
+    note = "Painting to the demo track. --input names another song." * is_demo
+    with (
+        progress_bar("Learning the picture") as learning,
+        progress_bar("Painting", say, note) as bar,
+    ):
+        count = offline.render(
+            piece,
+            video,
+            song=song,
+            channels=heard,
+            run=run,
+            start=first,
+            end=last,
+            painted=painted,
+            changes=wanted,
+            events=events,
+            background=background,
+            soundfont=soundfont,
+            frames=frames,
+            quality=quality,
+            force=force,
+            progress=bar,
+            learning=learning,
+            warn=warn,
+        )
     say_written(count, (video, frames), time.perf_counter() - began)

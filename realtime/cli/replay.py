@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..support import parsing
 from ..support.terminal import progress_bar, say_written, warn
 from . import options
 
@@ -24,7 +25,8 @@ def replay(
 ) -> None:
     """Paint a recorded performance again, at any size, with no frame dropped."""
     began = time.perf_counter()
-    sides, span = options.parse_size(size), options.parse_span(start, end)
+    sides, first = options.parse_size(size), parsing.seconds_of("--start", start)
+    last = options.parse_seconds("--end", end)
     from ..drivers import replay as replayer
 
     with progress_bar("Painting") as progress:
@@ -32,8 +34,8 @@ def replay(
             take,
             video,
             size=sides,
-            start=span[0],
-            end=span[1],
+            start=first,
+            end=last,
             frames=frames,
             quality=quality,
             force=force,

@@ -1,15 +1,14 @@
 """`show`: run a list of pieces unattended."""
 
-import hashlib
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from ..support import parsing
 from ..support.files import check_readable
+from ..support.terminal import say, warn
 from . import options
 
 if TYPE_CHECKING:
@@ -26,6 +25,10 @@ def show(
         Path | None,
         Option(metavar="DIR", help="The folder for the log, the status and the saved place."),
     ] = None,
+    osc: options.Osc = None,
+    midi: options.Midi = None,
+    midi_map: options.MidiMap = None,
+    learn: options.Learn = None,
     windowed: Annotated[bool, Option("--windowed", help="Do not fill the monitor.")] = False,
     size: Annotated[str | None, Option(metavar="WxH", help="Overrides the show's size.")] = None,
     fps: Annotated[str | None, Option(metavar="N", help="Overrides the show's fps.")] = None,
@@ -39,31 +42,25 @@ def show(
         from ..show.file import read_show
 
         read = read_show(path)
-        return replace(
-            read,
-            size=options.parse_size(size) or read.size,
-            fps=parsing.fps_of("--fps", fps) if fps else read.fps,
-            seed=read.seed if seed is None else seed,
-            fullscreen=read.fullscreen and not windowed,
-        )
+        given: dict[str, object] = {"size": options.parse_size(size), "seed": seed}
+        given["fps"] = parsing.fps_of("--fps", fps) if fps else None
+        given["fullscreen"] = read.fullscreen and not windowed
+        return read.model_copy(update={key: v for key, v in given.items() if v is not None})
 
     wanted = options.parse_changes(style, changes)
-    seconds = options.parse_duration(duration)
+    seconds = options.parse_seconds("--duration", duration)
     check_readable(path, "show")  # before a folder is made for it
     # To be stopped is how a show ends, even while it loads. A check that is stopped has not passed.
     with nullcontext() if check else suppress(KeyboardInterrupt):
+        from ..control.remote import Remotes
+        from ..drivers.show import check_show, run_show
+        from ..show.folder import usual_folder
+
         if check:
-            from .check import check_show
-
-            check_show(chosen())
-        else:
-            from ..drivers import show as gallery
-
-            gallery.run(chosen, wanted, state or _state_folder(path), seconds)
-
-
-def _state_folder(path: Path) -> Path:
-    from platformdirs import user_state_path
-
-    digest = hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]
-    return user_state_path("inner-landscapes", appauthor=False) / f"{path.stem[:40]}-{digest}"
+            faults, plan = check_show(chosen())
+            for line in faults or plan:
+                (warn if faults else say)(line)
+            raise Exit(int(bool(faults)))
+        remotes = Remotes(osc, midi, midi_map, learn or ())
+        if not run_show(chosen, state or usual_folder(path), remotes, wanted, seconds):
+            raise Exit(1)

@@ -3,13 +3,12 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import av
 
-from ..errors import LandscapeError, describe
+from ..errors import LandscapeError
 from ..support import media
 from .video import Video, upright
 
@@ -22,20 +21,16 @@ FIRST = {"darwin": "default", "linux": "/dev/video0"}.get(sys.platform)
 
 
 def capture(pipe: Connection, name: str | None) -> None:
-    """Answers each word with the newest frame. Its last message is why there are no more."""
+    """Answers each word with the newest frame."""
+    is_file = name is not None and Path(name).is_file()
     try:
-        is_file = name is not None and Path(name).is_file()
         for frame in _played(Path(name or "")) if is_file else _seen(name):
             if pipe.poll():
                 pipe.recv()
                 pipe.send(upright(frame))
-        why = "it has ended"
     except av.FFmpegError as error:
-        why = error.strerror or str(error)
-    except (LandscapeError, OSError) as error:
-        why = describe(error)
-    with suppress(OSError):
-        pipe.send(why)
+        raise LandscapeError(error.strerror or str(error)) from None
+    raise LandscapeError("it has ended")
 
 
 def _played(path: Path) -> Iterator[av.VideoFrame]:

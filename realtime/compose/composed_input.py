@@ -2,41 +2,48 @@
 
 from collections.abc import Callable, Iterator
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 
+from ..audio.inputs import Input
 from ..audio.read_ahead import PART_SECONDS
 from ..audio.resample import Downmix
 from ..audio.source import Sound
 from ..errors import LandscapeError, describe
-from ..support.logs import Log
+from ..support.logs import log
 from .score import Score
 from .synth import RATE, Synth
 
 REST_SECONDS = 8
 
 
-class ComposedInput:
-    """Whatever fails is its `fault`, and is tried again while the music rests."""
+class ComposedInput(Input):
+    """Whatever fails is its `trouble`, and is tried again while the music rests."""
 
-    def __init__(self, soundfont: Path | None, log: Log) -> None:
-        self._soundfont, self._log = soundfont, log
-        self.fault = ""
+    fault = playing = ""
+
+    @property
+    def trouble(self) -> str:
+        return self.fault
+
+    @property
+    def news(self) -> str:
+        return self.trouble or self.playing
 
     def check(self) -> None:
-        Synth(self._soundfont)
+        super().check()
+        Synth(self.options.soundfont)
 
-    def parts(self, scores: Callable[[], Iterator[Score]]) -> Iterator[Sound]:
+    def played(self, scores: Callable[[], Iterator[Score]]) -> Iterator[Sound]:
         downmix = Downmix(RATE)
         while True:
             try:
-                for block in Synth(self._soundfont).stream(scores()):
+                for block in Synth(self.options.soundfont).stream(scores()):
                     self.fault = ""
                     for stereo in np.array_split(block, round(len(block) / RATE / PART_SECONDS)):
                         yield Sound(downmix.promptly(stereo), stereo, RATE)
             except (LandscapeError, OSError) as error:
                 if not self.fault:
-                    self._log.warn(f"{describe(error)} The music rests.")
+                    log.warning(f"{describe(error)} The music rests.")
                 self.fault, rest = describe(error), Sound.silence(PART_SECONDS, RATE)
                 yield from repeat(rest, round(REST_SECONDS / PART_SECONDS))

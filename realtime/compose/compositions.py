@@ -1,18 +1,19 @@
 """The four things that `compose` makes. Each says what it made."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from ..paint.run import Run
 from ..picture.view import size_for
 from ..support.arrays import Floats
+from ..support.saving import Outputs
 from ..support.terminal import progress_bar
 from .roll import piano_roll
 from .score import Score
 from .scoring import phrases_for
-from .sources import picture_at
+from .sources import files_of_source, picture_at
 from .synesthete.images import image_of, mosaic
 from .synesthete.morph import FPS, Morph
 from .synesthete.networks import Synesthete
@@ -34,9 +35,22 @@ class Job:
     size: tuple[int, int] | None
     seed: int
     soundfont: Path | None
+    detector: Path | None
 
     def synth(self) -> Synth | None:
         return None if self.out.suffix.lower() == ".mid" else Synth(self.soundfont)
+
+
+def compose(kind: str, source: Path, second: Path | None, job: Job, *, force: bool) -> str:
+    """`kind` is what `kind_of` says of the sources."""
+    inputs = [*files_of_source(source), *files_of_source(second or source), job.soundfont or source]
+    with Outputs(inputs, force=force) as outputs:
+        job = replace(job, out=outputs.claim(job.out), roll=job.roll and outputs.claim(job.roll))
+        if second:
+            return morph(source, second, job)
+        return {"a melody": paint_melody, "a video": score_video}.get(kind, sing_picture)(
+            source, job
+        )
 
 
 def sing_picture(source: Path, job: Job) -> str:
@@ -65,10 +79,10 @@ def paint_melody(source: Path, job: Job) -> str:
     return f"a picture of {2 * len(lines)} bars"
 
 
-def score_video(source: Path, detector: Path | None, job: Job) -> str:
+def score_video(source: Path, job: Job) -> str:
     video, synth = Video(source), job.synth()
     with progress_bar("Watching") as progress:
-        phrases = phrases_for(video, job.seed, detector, progress)
+        phrases = phrases_for(video, job.seed, job.detector, progress)
     _write(phrases, 0, synth, job, partial(write_video, job.out, video))
     lines = max(len(phrase.parts) for phrase in phrases)
     what = f"music in up to {lines} lines" if lines else "silence, since no object was seen,"

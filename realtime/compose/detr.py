@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import torch
 from safetensors.torch import load_file
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig, logging
 
+from ..errors import LandscapeError
 from ..support.arrays import Pixels
 from .hub import standardised
 from .primer import Box
@@ -31,17 +31,17 @@ RENAMES: dict[str, str | Callable[[re.Match[str]], str]] = {
 
 
 def detect(pipe: Connection, config: Path, weights: Path) -> None:
-    """Answers each frame with its boxes, or the first with why it cannot."""
-    with suppress(EOFError, OSError):  # the parent has gone
+    """Answers each frame with its boxes."""
+    pixels = pipe.recv()
+    try:
+        model = _load(config, weights)
+    except Exception:  # transformers and safetensors raise many kinds
+        raise LandscapeError(
+            f"{weights.parent} is damaged, or is not DETR ResNet-50. Fetch it again."
+        ) from None
+    while True:
+        pipe.send(_boxes(model, pixels))
         pixels = pipe.recv()
-        try:
-            model = _load(config, weights)
-        except Exception:  # transformers and safetensors raise many kinds
-            pipe.send(f"{weights.parent} is damaged, or is not DETR ResNet-50. Fetch it again.")
-            return
-        while True:
-            pipe.send(_boxes(model, pixels))
-            pixels = pipe.recv()
 
 
 def _load(config: Path, weights: Path) -> Any:

@@ -2,11 +2,12 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ..errors import LandscapeError
 from ..support.arrays import Pixels
-from ..support.logs import Log
+from ..support.logs import log
+from ..support.processes import start_thread
 from .camera import Camera
 from .composer import BAR_SECONDS, PHRASE_SECONDS
 from .detector import Detector
@@ -20,8 +21,8 @@ RETRY_SECONDS = 20.0
 class ObjectWatcher:
     """One thread tends the camera and one waits for the detector, which may be starved or hung."""
 
-    def __init__(self, camera: Camera, detector: Detector, log: Log) -> None:
-        self._camera, self._detector, self._log = camera, detector, log
+    def __init__(self, camera: Camera, detector: Detector) -> None:
+        self._camera, self._detector = camera, detector
         self._pixels: Pixels | None = None  # the newest frame, and the only one
         self._seen: list[tuple[float, Sequence[Box]]] = []  # replaced whole
         self._fault, self._unanswered = "", 0
@@ -36,34 +37,26 @@ class ObjectWatcher:
         """The key frame of the last phrase's time. While the detector is slow, it stays."""
         return () if self._pixels is None else key_frame(boxes for _, boxes in self._seen)
 
-    def start(self, is_wanted: Callable[[], bool]) -> None:
-        """The camera is open only while it `is_wanted`."""
-        jobs = lambda: self._tend_camera(is_wanted), self._detect
-        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
-        for thread in self._threads:
-            thread.start()
+    def pause(self, paused: bool) -> None:
+        """The camera is open only after this has been called, and while it is not paused."""
+        self._is_paused = paused
+        self._threads = self._threads or [start_thread(self._look), start_thread(self._detect)]
 
     def close(self) -> None:
         self._closing.set()
-        self._camera.is_quiet = True
-        while True:  # a thread may be waiting for either process, or just starting one
-            is_last = not any(thread.is_alive() for thread in self._threads)
-            self._detector.close()
-            self._camera.close()
-            if is_last:
-                return
-            time.sleep(0.05)
+        self._detector.close()
+        self._camera.close()
+        for thread in self._threads:
+            thread.join()
 
-    def _tend_camera(self, is_wanted: Callable[[], bool]) -> None:
+    def _look(self) -> None:
         while not self._closing.is_set():
-            if is_wanted():
-                self._pixels = self._camera.frame()
-            else:
-                self._pixels = None
-                self._camera.close()
+            self._pixels = None if self._is_paused else self._camera.frame()
+            if self._is_paused:
+                self._camera.child.stop()
             self._unanswered += 1
             if self._unanswered > PATIENT_GLANCES:
-                self._detector.close()
+                self._detector.child.stop()
             self._closing.wait(AWAY_SECONDS if self._camera.trouble else GLANCE_SECONDS)
 
     def _detect(self) -> None:
@@ -77,7 +70,7 @@ class ObjectWatcher:
                 boxes, self._fault = self._detector.find(pixels), ""
             except LandscapeError as error:
                 if not (self._fault or self._closing.is_set()):
-                    self._log.warn(f"{error} The music rests.")
+                    log.warning(f"{error} The music rests.")
                 self._seen, self._fault, due = [], str(error), time.perf_counter() + RETRY_SECONDS
             else:
                 lately = [seen for seen in self._seen if seen[0] > now - PHRASE_SECONDS]

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from ..audio.inputs import InputOptions
 from ..audio.resample import Downmix
 from ..audio.source import Sound
 from ..pieces.piece import Piece
 from ..support.arrays import Floats
-from ..support.logs import Log
 from .composed_input import ComposedInput
 from .score import Score
 from .sources import picture_of
@@ -23,37 +23,26 @@ PASSAGE = 8  # crotchets that are played at a time, so that a change of piece is
 USUAL_VERSES = 2  # in a song that is given no end
 
 
-class OwnInput:
-    name = "its own music"
+class OwnInput(ComposedInput):
+    def __init__(self, options: InputOptions) -> None:
+        super().__init__(options)
+        self._networks = Synesthete.trained()
 
-    def __init__(self, soundfont: Path | None, seed: int, log: Log) -> None:
-        self._performance, self._seed = ComposedInput(soundfont, log), seed
-        self._networks, self._playing = Synesthete.trained(), ""
+    def parts(self, piece: Callable[[], Piece], first: int = 0) -> Iterator[Sound]:
+        """From the verse numbered `first`. A piece that comes back goes on to a new one."""
+        return self.played(partial(self._passages, piece, defaultdict(partial(count, first))))
 
-    @property
-    def trouble(self) -> str:
-        return self._performance.fault
-
-    @property
-    def news(self) -> str:
-        return self.trouble or self._playing
-
-    def check(self) -> None:
-        self._performance.check()
-
-    def parts(self, piece: Callable[[], Piece], first_verse: int = 0) -> Iterator[Sound]:
-        """For whichever `piece` is painted. One that comes back goes on to a new verse."""
-        numbers: dict[str, Iterator[int]] = defaultdict(partial(count, first_verse))
-        return self._performance.parts(partial(self._passages, piece, numbers))
+    def song(self, piece: Piece, start: float, end: float | None) -> "OwnSong":
+        return OwnSong(piece, Synth(self.options.soundfont), self.options.seed, start, end)
 
     def _passages(
         self, piece: Callable[[], Piece], numbers: dict[str, Iterator[int]]
     ) -> Iterator[Score]:
         while True:
             playing = piece()
-            music = PictureComposer(self._networks, picture_of(playing), self._seed)
+            music = PictureComposer(self._networks, picture_of(playing), self.options.seed)
             verse = music.verse(number := next(numbers[playing.name]))
-            self._playing = f"Verse {number + 1} of {playing.name}"
+            self.playing = f"Verse {number + 1} of {playing.name}"
             for passage in verse.split(PASSAGE):
                 yield passage
                 if piece().checkpoint is not playing.checkpoint:

@@ -8,7 +8,7 @@ from ..errors import LandscapeError
 from ..picture.reading import is_animated, is_picture, open_picture
 from ..pieces.loader import find_piece, load_piece
 from ..pieces.piece import Piece
-from ..pieces.presets import bundled, is_preset
+from ..pieces.presets import bundled, is_preset, read_preset
 from ..support.files import check_readable
 from .video import Video
 
@@ -35,7 +35,8 @@ def kind_of(source: Path, second: Path | None = None) -> str:
 
 
 def files_of_source(source: Path) -> tuple[Path, ...]:
-    return load_piece(source).files if _is_piece(source) else (source,)
+    path = find_piece(source) if _is_piece(source) else source
+    return (path, read_preset(path).checkpoint) if is_preset(path) else (path,)
 
 
 def picture_at(source: Path) -> Image.Image:

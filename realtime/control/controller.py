@@ -1,14 +1,13 @@
-"""Where every control meets: it obeys actions and settings, and gives each frame its cue."""
+"""Where every control meets: it applies actions and settings, and gives each frame its request."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 from ..actions import ACTIONS, check_name, state_of
 from ..errors import LandscapeError
-from ..pieces.setlist import Loaded
+from ..paint.styles import STYLES
+from ..pieces.selector import PieceSelector
 from ..settings import Settings, allowed, span
-from ..support.logs import Log
 from .request import FrameRequest
 
 ENERGY_STEP = 1.25
@@ -23,38 +22,26 @@ class Switch:
     turn: Callable[[bool], None]
 
 
-class Pieces(Protocol):
-    """A set list or a show."""
-
-    @property
-    def loaded(self) -> Loaded: ...
-
-    def step(self, by: int) -> None: ...
-
-    def choose(self, wanted: object) -> None: ...
-
-
 class Controller:
     """Live changes lie over whichever preset is playing, until an edit of it sets the same one."""
 
     settings: Settings
 
-    def __init__(self, setlist: Pieces, changes: Mapping[str, object], log: Log) -> None:
-        self._setlist, self._log = setlist, log
+    def __init__(self, pieces: PieceSelector, changes: Mapping[str, object]) -> None:
+        self.pieces, self._piece = pieces, pieces.current
         self._first_changes, self._changes = dict(changes), dict(changes)
-        self._loaded = setlist.loaded
         self._settle()
-        self._states = {"blackout": False, "freeze": False, "clear": False, "help": False}
+        self._states = {"blackout": False, "freeze": False, "clear": False}
         self.zoom_level = 1  # the one on screen, from 1 to 3
-        # The driver adds those that reach the window and the recorder.
-        self.switches = {name: self._own_switch(name) for name in ("blackout", "freeze", "help")}
+        # A live session adds those that reach its window, its recorder and its terminal.
+        self.switches = {name: self.new_switch(name) for name in ("blackout", "freeze")}
         self.switches["hold_zoom"] = Switch(
             lambda: self.settings.zoom != "auto",
             lambda on: self._set("zoom", self.zoom_level if on else "auto"),
         )
         self.buttons: dict[str, Callable[[], object]] = {
-            "next": lambda: setlist.step(1),
-            "previous": lambda: setlist.step(-1),
+            "next": lambda: pieces.step(1),
+            "previous": lambda: pieces.step(-1),
             "clear": lambda: self._states.update(clear=True),
             "zoom_in": lambda: self._step_zoom(1),
             "zoom_out": lambda: self._step_zoom(-1),
@@ -68,29 +55,27 @@ class Controller:
         if name not in ACTIONS:
             self._set(name, value)
         elif ACTIONS[name].kind == "piece":
-            self._setlist.choose(value)
+            self.pieces.choose(value)
+        elif name not in self.switches and name not in self.buttons:
+            raise LandscapeError(f"{name} needs a window. It works in `play` and `show`.")
         elif ACTIONS[name].kind == "switch":
             state, switch = state_of(name, value), self.switches[name]
             if state is None or state != switch.is_on():
                 switch.turn(not switch.is_on())
         elif state_of(name, value) is not False:  # a button sends 0 as it is let go
             self.buttons[name]()
+        self._follow_piece()
 
     def request(self) -> FrameRequest:
         """All that has been asked for, up to this frame."""
-        if (loaded := self._setlist.loaded) is not self._loaded:
-            self._take_up(loaded)
-        request = FrameRequest(
-            replace(self._loaded.piece, settings=self.settings),
-            self._loaded.preset.file.text,
-            blackout=self._states["blackout"],
-            frozen=self._states["freeze"],
-            clear=self._states["clear"],
-        )
-        self._states["clear"] = False
-        return request
+        self._follow_piece()
+        piece, states = replace(self._piece, settings=self.settings), self._states
+        clear, states["clear"] = states["clear"], False
+        return FrameRequest(piece, states["blackout"], states["freeze"], clear)
 
-    def _own_switch(self, name: str) -> Switch:
+    def new_switch(self, name: str) -> Switch:
+        """One that only holds its state."""
+        self._states[name] = False
         return Switch(lambda: self._states[name], lambda on: self._states.update({name: on}))
 
     def _set(self, name: str, value: object) -> None:
@@ -100,21 +85,21 @@ class Controller:
         self._changes[name] = value
 
     def _settle(self) -> None:
-        self.settings = self._loaded.piece.settings.changed(self._changes)
+        self.settings = self._piece.settings.changed(self._changes)
 
-    def _take_up(self, loaded: Loaded) -> None:
-        old, new = self._loaded.piece.settings, loaded.piece.settings
-        if loaded.entry is self._loaded.entry:
+    def _follow_piece(self) -> None:
+        if (piece := self.pieces.current) is self._piece:
+            return
+        old, new = self._piece.settings, piece.settings
+        if piece.identity is self._piece.identity:
             for name in [name for name, value in new if value != getattr(old, name)]:
                 self._changes.pop(name, None)
                 self._first_changes.pop(name, None)
-            self._log.say(f"Applied {loaded.entry.preset}.")
         else:
             usual = Settings()
-            hall = [name for name in VENUE_SETTINGS if getattr(old, name) != getattr(usual, name)]
-            self._changes = {name: getattr(old, name) for name in hall} | self._changes
-            self._log.say(f"Now painting {loaded.piece.name}.")
-        self._loaded = loaded
+            kept = [name for name in VENUE_SETTINGS if getattr(old, name) != getattr(usual, name)]
+            self._changes = {name: getattr(old, name) for name in kept} | self._changes
+        self._piece = piece
         self._settle()
 
     def _reset(self) -> None:
@@ -127,7 +112,7 @@ class Controller:
         self._set("zoom", min(max(level + by, 1), 3))
 
     def _scale_energy(self, factor: float) -> None:
-        name = self.settings.amount
+        name = STYLES[self.settings.style].amount
         _, most = span(name) or (0, 0)
         now = getattr(self.settings, name)
         if factor > 1 or now > LEAST_ENERGY:

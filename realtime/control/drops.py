@@ -1,32 +1,34 @@
 """Files dropped on the window: a picture or a preset becomes a piece, and a song plays."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from ..actions import Apply, Control
 from ..audio.feed import Feed
 from ..audio.file import SoundFile
-from ..audio.source import Source
+from ..audio.inputs import Input
+from ..audio.player import Player
 from ..errors import describe
 from ..picture.reading import is_picture
 from ..pieces.presets import is_preset
 from ..pieces.setlist import MOST_PIECES, Setlist
 from ..support.files import check_readable
-from ..support.logs import Log
+from ..support.logs import log
 
 
-class Drops:
-    def __init__(
-        self, setlist: Setlist, feed: Feed, player: Callable[[SoundFile], Source] | None, log: Log
-    ) -> None:
-        """With no `player`, songs are left out."""
-        self._setlist, self._feed, self._player, self._log = setlist, feed, player, log
+class Drops(Control):
+    """Of several files, the first piece takes over and the first song plays."""
+
+    def __init__(self, dropped: deque[Path], setlist: Setlist, feed: Feed, source: Input) -> None:
+        self._dropped, self._setlist, self._feed, self._source = dropped, setlist, feed, source
         self._opener = ThreadPoolExecutor(1)
 
-    def take(self, paths: Sequence[Path]) -> None:
-        """Of several files, the first piece takes over and the first song plays."""
-        if paths:
-            self._opener.submit(self._open, paths[:MOST_PIECES])
+    def poll(self, apply: Apply) -> None:
+        if self._dropped:
+            self._opener.submit(self._open, list(self._dropped)[:MOST_PIECES])
+            self._dropped.clear()
 
     def close(self) -> None:
         self._opener.shutdown(cancel_futures=True)
@@ -39,15 +41,16 @@ class Drops:
                 if is_preset(path) or is_picture(path):
                     self._setlist.add(path, takes_over=not has_piece)
                     has_piece = True
-                elif self._player is None:
-                    self._log.warn(f"{path} is left out, since the music is being composed.")
+                elif not self._source.takes_drops:
+                    log.warning(f"{path} is left out, since the music is being composed.")
                 elif has_song:
-                    self._log.warn(f"{path} is left out. Drop one song at a time.")
+                    log.warning(f"{path} is left out. Drop one song at a time.")
                 else:
                     song = SoundFile(path)  # checked before the one that is playing stops
                     self._feed.stop_song()
-                    self._feed.play(self._player(song))
-                    self._log.say(f"Playing {path.name}.")
+                    options = self._source.options
+                    self._feed.play(Player.of(song, options.output, options.loop))
+                    log.info(f"Playing {path.name}.")
                     has_song = True
             except Exception as error:  # or it would be lost on this thread
-                self._log.warn(describe(error))
+                log.warning(describe(error))

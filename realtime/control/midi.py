@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ..actions import Apply
+from ..actions import Apply, Control
 from ..errors import LandscapeError, describe
 from ..settings import at_share
-from ..support.logs import Log
+from ..support.logs import log
 from .midi_map import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
 from .midi_port import Port
 
@@ -23,8 +23,10 @@ MOST = 127
 FINE_OFFSET, PAIR_SECONDS = 32, 0.01
 
 
-class Midi:
-    def __init__(self, name: str, map_path: Path | None, learn: Sequence[str], log: Log) -> None:
+class Midi(Control):
+    def __init__(
+        self, name: str, map_path: Path | None, learn: Sequence[str], *, waits: bool = False
+    ) -> None:
         """`name` is part of a port's. Each of `learn` is bound to the next control that moves."""
         self._path = map_path or own_map()
         is_new = not self._path.exists() and (map_path is None or bool(learn))
@@ -36,12 +38,10 @@ class Midi:
         self._fine: set[Address] = set()  # the fine halves of faders
         self._before: tuple[Address, float] | None = None
         self._down: set[Address] = set()
-        self._log = log
         self._last = "nothing yet"
         self._waiting: deque[Any] = deque(maxlen=MOST_WAITING)
         self._saver = ThreadPoolExecutor(1)
-        self._port = Port(name, self._arrived, log)
-        log.say(f"Listening for MIDI from {self._port.name}.")
+        self._port = Port(name, self._arrived, waits=waits)
         self._prompt()
 
     @property
@@ -80,7 +80,7 @@ class Midi:
                 elif is_press:
                     apply(binding.name, binding.value)
             except LandscapeError as error:
-                self._log.warn(f"Ignored MIDI {self._last}. {error}")
+                log.warning(f"Ignored MIDI {self._last}. {error}")
 
     def close(self) -> None:
         self._port.close()
@@ -141,13 +141,13 @@ class Midi:
     def _save(self, address: Address, text: str, control: str) -> None:
         try:
             write_binding(self._path, address, text)
-            self._log.say(f"{text} is now {control}, saved in {self._path}.")
+            log.info(f"{text} is now {control}, saved in {self._path}.")
         except Exception as error:  # or it would be lost on this thread
-            self._log.fail(f"{text} is now {control}, but for this run only. {describe(error)}")
+            log.error(f"{text} is now {control}, but for this run only. {describe(error)}")
 
     def _prompt(self) -> None:
         for text in list(self._to_learn)[:1]:
-            self._log.say(f"Move the control for {text}.")
+            log.info(f"Move the control for {text}.")
 
 
 def _in_words(address: Address) -> str:

@@ -4,11 +4,13 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any
 
 from ..audio.devices import matching, not_one
 from ..errors import LandscapeError, needs_extra
-from ..support.logs import Log
+from ..support.logs import log
+from ..support.processes import start_thread
 
 WATCH_SECONDS = 0.5
 
@@ -21,15 +23,17 @@ def ports() -> list[str]:
 class Port:
     """`receive` gets each message on the port's thread, and None when the device has gone."""
 
-    def __init__(self, name: str, receive: Callable[[Any], None], log: Log) -> None:
-        if len(matches := matching(offered := ports(), name)) != 1:
-            raise not_one(name, f"MIDI input named '{name}'", matches, offered)
-        self._receive, self._log = receive, log
-        self._open(matches[0])
-        self._twins = set(offered) - {self.name}  # which must not be taken for it
+    def __init__(self, name: str, receive: Callable[[Any], None], *, waits: bool) -> None:
+        self._wanted, self._receive, self.name = name, receive, ""
+        self._port: Any = None
+        try:
+            self._follow(ports())
+        except LandscapeError as error:
+            if not (waits and find_spec("rtmidi")):
+                raise
+            log.warning(f"{error} The show goes on, and looks for it.")
         self._closing = threading.Event()
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._watcher.start()
+        self._watcher = start_thread(self._watch)
 
     def close(self) -> None:
         self._closing.set()
@@ -39,7 +43,7 @@ class Port:
 
     def _open(self, name: str) -> None:
         with _reaching_midi() as mido:
-            self._port: Any = mido.open_input(name, callback=self._receive)
+            self._port = mido.open_input(name, callback=self._receive)
         self.name = name
 
     def _watch(self) -> None:
@@ -49,15 +53,21 @@ class Port:
                 self._follow(ports())
 
     def _follow(self, offered: list[str]) -> None:
+        if not self.name:
+            if len(matches := matching(offered, wanted := self._wanted)) != 1:
+                raise not_one(wanted, f"MIDI input named '{wanted}'", matches, offered)
+            self._open(matches[0])
+            self._twins = set(offered) - {self.name}  # which must not be taken for it
+            log.info(f"Listening for MIDI from {self.name}.")
         same = [name for name in offered if _lasting(name) == _lasting(self.name)]
         if self._port and self.name not in same:
             port, self._port = self._port, None
             port.close()
             self._receive(None)
-            self._log.warn(f"The MIDI input '{self.name}' has gone. It is looked for.")
+            log.warning(f"The MIDI input '{self.name}' has gone. It is looked for.")
         if not self._port and (new := [name for name in same if name not in self._twins]):
             self._open(new[0])
-            self._log.say(f"The MIDI input '{self.name}' is back.")
+            log.info(f"The MIDI input '{self.name}' is back.")
 
 
 def _lasting(name: str) -> str:

@@ -12,10 +12,10 @@ from itertools import islice, product
 from pythonosc import osc_message
 from pythonosc.osc_bundle import OscBundle
 
-from ..actions import ACTIONS, Apply
+from ..actions import ACTIONS, Apply, Control
 from ..errors import LandscapeError, suggestion
 from ..settings import Settings
-from ..support.logs import Log
+from ..support.logs import log
 
 LOOPBACK = "127.0.0.1"
 LARGEST_PACKET = 65_535
@@ -31,8 +31,8 @@ ADDRESSES = [*(f"/set/{name}" for name in Settings.model_fields), *(f"/{name}" f
 logging.getLogger().addHandler(logging.NullHandler())
 
 
-class Osc:
-    def __init__(self, where: str, log: Log) -> None:
+class Osc(Control):
+    def __init__(self, where: str) -> None:
         """`where` is a port on the loopback address, or ADDRESS:PORT."""
         found = re.fullmatch(r"(?:\[?(.+?)\]?:)?([0-9]{1,5})", where.strip())
         if not found or int(found[2]) > 65_535:
@@ -52,10 +52,9 @@ class Osc:
             ) from None
         self._socket.setblocking(False)
         self.port: int = self._socket.getsockname()[1]
-        self._log = log
         self._messages = self._arrivals()
         self._obeyed = self._ignored = 0
-        log.say(f"Listening for OSC at {host}:{self.port}.")
+        log.info(f"Listening for OSC at {host}:{self.port}.")
 
     @property
     def news(self) -> str:
@@ -71,10 +70,11 @@ class Osc:
             except LandscapeError as error:
                 self._ignored += 1
                 if self._ignored <= COMPLAINTS:
-                    self._log.warn(f"Ignored an OSC message. {error}")
+                    log.warning(f"Ignored an OSC message. {error}")
 
     def close(self) -> None:
         self._socket.close()
+        log.info(f"{self.news}.")
 
     def _arrivals(self) -> Iterator[bytes | None]:
         """Each message, and None whenever there is none."""

@@ -6,14 +6,11 @@ from statistics import median
 
 from ..analysis.features import AudioFeatures
 from ..control.request import FrameRequest
-from ..paint.styles.brush.budget import PACE_POWER
-from ..settings import Settings
 from .pacing import LONGEST_FRAME_SECONDS
 
-# A load of 1 costs about what the default brush does in loud music.
+# A load is what a style's `cost` gives.
 USUAL_LOAD = 2.5  # granted at once; more is granted as the machine proves that it can bear it
 LEAST_SHARE = 0.4  # of a usual load: with less, the music would hardly show
-CLASSIC_STEPS = 12_000  # in 1/30 s, for a load of 1
 
 # Strain is the share of its time that a frame took, up to the swap, which needs the rest.
 EASY, BEHIND, STALLED = 0.8, 0.92, 2.0
@@ -30,7 +27,7 @@ class AdaptiveQuality:
         self.shed_frames = 0
 
     def limit(self, request: FrameRequest) -> FrameRequest:
-        self._asked = load_of(request.piece.settings)
+        self._asked = request.style.cost(request.piece.settings)
         self._allowed = max(self._allowed, LEAST_SHARE * min(self._asked, USUAL_LOAD))
         if self._asked <= self._allowed or request.frozen:
             return request
@@ -38,8 +35,7 @@ class AdaptiveQuality:
 
     def note(self, request: FrameRequest, music: AudioFeatures, seconds: float) -> None:
         """How long a frame took, less any wait for the screen, which no shedding would shorten."""
-        is_brush = request.piece.settings.style == "brush"
-        if request.frozen or (is_brush and music.resting):  # the load has no say in such a frame
+        if request.frozen or (activity := request.style.activity(music)) is None:
             return
         self.shed_frames += request.shed > 0
         self._strains.append(strain := seconds / self._frame_seconds)
@@ -49,14 +45,6 @@ class AdaptiveQuality:
         elif min(usual, strain) > BEHIND:
             self._allowed = used * FALL
         elif max(usual, strain) < EASY:
-            # A quiet frame proves little of what the brush will cost in a loud one.
-            vigour = min(music.loudness, 1) ** PACE_POWER if is_brush else 1
-            proven = max(used * vigour * EASY / max(strain, 1e-3), USUAL_LOAD, self._allowed)
+            # A quiet frame proves little of what a loud one will cost.
+            proven = max(used * activity * EASY / max(strain, 1e-3), USUAL_LOAD, self._allowed)
             self._allowed = min(self._allowed * RISE, proven)
-
-
-def load_of(settings: Settings) -> float:
-    if settings.style == "classic":
-        return settings.walkers * settings.steps * max(settings.detail_steps, 1) / CLASSIC_STEPS
-    smallness = float(max(1 / (settings.width * settings.length), 1) ** 0.7)
-    return settings.energy * smallness * max(0.75 + settings.burst / 4, 1)

@@ -1,140 +1,118 @@
-"""The driver that paints by the wall clock, as a performer steers it."""
+"""The one live session, which paints by the wall clock for `play` and for `show`."""
 
 import gc
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 
 import numpy as np
 
-from ..actions import Apply, for_key
-from ..analysis.features import AudioFeatures
+from ..actions import Control
 from ..analysis.mel import RATE
 from ..audio.feed import Feed
 from ..control.controller import Controller, Switch
-from ..control.drops import Drops
-from ..control.request import FrameRequest
+from ..control.keyboard import Keyboard
 from ..engine import Engine
-from ..errors import LandscapeError
+from ..output.awake import screen_awake
+from ..output.monitors import Projector
+from ..output.sink import Sink
 from ..output.snapshots import Snapshots
 from ..output.window import Window
 from ..paint.run import Run
+from ..paint.styles import STYLES
+from ..record.destination import Destination
 from ..record.recorder import Recorder
 from ..settings import Settings
-from ..support.logs import Log
+from ..support.logs import log
 from .adaptive_quality import AdaptiveQuality
 from .pacing import Pacer
+from .panel import Panel
+from .pipeline import Pipeline
 
 
-class Control(Protocol):
-    """Something besides the keys that a performer steers with."""
+class Session(ExitStack):
+    """A window, with a list of controls and a list of sinks. Leaving it closes them."""
 
-    @property
-    def news(self) -> str: ...
+    def __init__(self, controller: Controller, feed: Feed, run: Run) -> None:
+        super().__init__()
+        self.controller, self.feed, self.run = controller, feed, run
+        self.pacer = Pacer(float(run.fps))
+        self.controls: list[Control] = []
+        self.sinks: list[Sink] = []
+        self.notes: Callable[[], list[str]] = list  # for the panel, as is the next
+        self.piece_names: Callable[[], list[str]] = list
+        controller.switches["help"] = controller.new_switch("help")
 
-    def poll(self, apply: Apply) -> None:
-        """Pass on what has come since the last call. Never waits."""
+    def open(
+        self, projector: Projector | None, fullscreen: bool, record: Destination | None
+    ) -> None:
+        self.recorder = Recorder(record, self.run, lambda: self.feed.rate)
+        self.add(self.recorder)
+        self.window = Window(self.run.size, float(self.run.fps), projector, fullscreen)
+        self.add(self.window)
+        self.sinks.reverse()  # the window is the first to get a frame, as it is the first to close
+        self.add(Keyboard(self.window.events))
+        self.enter_context(screen_awake())
 
+    def add(self, part: Control | Sink) -> None:
+        self.callback(part.close)
+        if isinstance(part, Control):
+            self.controls.append(part)
+        if isinstance(part, Sink):
+            self.sinks.append(part)
 
-@dataclass(frozen=True)
-class Status:
-    """The frame that has just been shown."""
+    def paint(self, panel: Panel, remotes: Iterable[Control], seconds: float | None) -> list[str]:
+        """Until the window closes, the sound ends, `seconds` pass or Ctrl-C. Says how it went."""
+        window, pacer, quality = self.window, self.pacer, AdaptiveQuality(float(self.run.fps))
+        self.controls += remotes
+        self.sinks.append(panel)
+        panel.start_printing(self)
+        engine = self._warm_engine()
+        self._add_actions(engine)
+        pipeline = Pipeline(engine, self.controller, self.controls, self.sinks)
+        for sink in self.sinks:
+            sink.start(engine)
+        gc.freeze()  # a full collection would spend several frames on torch's objects
+        self.feed.start()
+        pacer.start()
+        painted, music_seconds, is_last = self.controller.pieces.current.identity, 0.0, False
+        with suppress(KeyboardInterrupt):
+            while not is_last:
+                began = time.perf_counter()
+                request = quality.limit(replace(pipeline.request(), work=pacer.work))
+                is_last = not window.is_open or (seconds is not None and pacer.seconds >= seconds)
+                if (sound := self.feed.read(request.piece.settings.delay_seconds)) is None:
+                    break
+                music = pipeline.paint(request, sound).music
+                if painted is not (painted := request.piece.identity):
+                    log.info(f"Now painting {request.piece.name}.")
+                music_seconds += 0 if music.resting else len(sound.mono) / RATE
+                quality.note(request, music, time.perf_counter() - began - window.swap_seconds)
+                pacer.wait()
+        gc.unfreeze()
+        for sink in self.sinks:
+            sink.stop(engine)
+        return pacer.summary(quality.shed_frames, music_seconds)
 
-    request: FrameRequest
-    music: AudioFeatures
-    peak: float
-    zoom: float  # from 1 to 3
-    fps: float
-    late_frames: int
-    recorded_seconds: float | None
+    def _add_actions(self, engine: Engine) -> None:
+        controller, window, recorder = self.controller, self.window, self.recorder
+        snapshots = self.enter_context(closing(Snapshots(recorder.folder)))
+        controller.buttons["snapshot"] = lambda: snapshots.take(engine.canvas)
+        controller.buttons["quit"] = window.ask_to_close
+        controller.switches |= {
+            "fullscreen": Switch(lambda: window.fills_a_monitor, window.set_fullscreen),
+            "record": Switch(lambda: recorder.is_on, recorder.turn),
+        }
 
-
-@dataclass(frozen=True)
-class Played:
-    """How a whole run went."""
-
-    pace: Pacer
-    shed_frames: int
-    music_seconds: float  # of sound that passed the gate
-
-
-@dataclass(frozen=True)
-class Stage:
-    """All that a performance is wired to."""
-
-    window: Window
-    feed: Feed
-    controller: Controller
-    controls: Sequence[Control]
-    drops: Drops | None
-    recorder: Recorder
-    log: Log
-    watch: Callable[[Status], None]
-
-
-def play(stage: Stage, engine: Engine, run: Run, seconds: float | None) -> Played:
-    """Paint until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed."""
-    window, controller, recorder = stage.window, stage.controller, stage.recorder
-    snapshots = Snapshots(recorder.folder, stage.log)
-    controller.buttons |= {
-        "snapshot": lambda: snapshots.take(engine.canvas),
-        "quit": window.ask_to_close,
-    }
-    controller.switches |= {
-        "fullscreen": Switch(lambda: window.fills_a_monitor, window.set_fullscreen),
-        "record": Switch(lambda: recorder.is_on, recorder.turn),
-    }
-    gc.freeze()  # a full collection would spend several frames on torch's objects
-    quality = AdaptiveQuality(float(run.fps))
-    recorder.wait_until_ready()
-    stage.feed.start()
-    pace, music_seconds, is_last = Pacer(float(run.fps)), 0.0, False
-    with suppress(KeyboardInterrupt):
-        while not is_last:
-            began = time.perf_counter()
-            _take_requests(stage)
-            is_last = not window.is_open or (seconds is not None and pace.seconds >= seconds)
-            request = quality.limit(controller.request())
-            if (sound := stage.feed.read(request.piece.settings.delay_seconds)) is None:
-                break
-            recorder.before_frame(engine, request)
-            music = request.perform(engine, sound.mono, pace.work)
-            window.show(engine.canvas, request.light, request.piece.settings.flip)
-            recorder.after_frame(engine, request, sound, pace.work)
-
-            controller.zoom_level = round(engine.zoom) + 1
-            music_seconds += 0 if music.resting else len(sound.mono) / RATE
-            figures = pace.recent_fps, pace.late_frames, recorder.seconds
-            stage.watch(Status(request, music, sound.peak, engine.zoom + 1, *figures))
-            quality.note(request, music, time.perf_counter() - began - window.swap_seconds)
-            pace.wait()
-    gc.unfreeze()
-    snapshots.close()
-    return Played(pace, quality.shed_frames, music_seconds)
-
-
-def warm_engine(window: Window, request: FrameRequest, run: Run) -> Engine:
-    engine = Engine(window.gl, request.piece.checkpoint, run)
-    # Drivers compile a shader at its first use, which the music should not wait through.
-    blank = engine.save()
-    engine.change(engine.checkpoint)
-    engine.step(np.zeros(0), Settings(style="classic", framing="fit"))
-    engine.step(np.zeros(0), Settings(), work=2 * float(run.fps))  # as far as the opening's wash
-    engine.restore(blank)
-    window.show(engine.canvas)
-    return engine
-
-
-def _take_requests(stage: Stage) -> None:
-    keys, dropped = stage.window.events()
-    if stage.drops:
-        stage.drops.take(dropped)
-    for request in filter(None, map(for_key, keys)):
-        try:
-            stage.controller.apply(*request)
-        except LandscapeError as error:
-            stage.log.warn(str(error))
-    for control in stage.controls:
-        control.poll(stage.controller.apply)
+    def _warm_engine(self) -> Engine:
+        """Drivers compile a shader at its first use, which the music should not wait through."""
+        engine = Engine(self.window.gl, self.controller.request().piece.checkpoint, self.run)
+        blank = engine.save()
+        engine.change(engine.checkpoint)
+        for style in STYLES:
+            engine.step(np.zeros(0), Settings(style=style, framing="fit"))
+        engine.step(np.zeros(0), Settings(), work=2 * float(self.run.fps))  # to the opening's wash
+        engine.restore(blank)
+        self.window.show(engine.canvas)
+        return engine

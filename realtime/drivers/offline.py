@@ -2,101 +2,115 @@
 
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
-from os import PathLike
 from pathlib import Path
 
-from ..audio.file import DEMO_TRACK, SoundFile, is_audible, silence_warning, song_with_cover
+from ..audio.file import DEMO_TRACK, is_audible, silence_warning, song_with_cover
+from ..audio.inputs import InputOptions, open_song
 from ..audio.resample import BlockReader
-from ..audio.source import Song
+from ..audio.source import Song, Sound
+from ..control.controller import Controller
+from ..control.timeline import Event, Timeline
 from ..engine import Engine
 from ..errors import LandscapeError
-from ..output.export import Export, exporting
+from ..output.export import exporting
 from ..output.video import Quality, sound_rate_for
 from ..paint.context import HeadlessContext
-from ..paint.finish import Light
 from ..paint.run import Run, as_run
-from ..pieces.loader import as_piece
+from ..pieces.loader import as_piece, find_piece
 from ..pieces.piece import Piece
+from ..pieces.presets import is_preset
+from ..pieces.selector import OfflineSetlist
 from ..support.progress import Progress, unwatched
+from .pipeline import Pipeline
 
 
 def render(
     piece: Piece | str | Path,
     video: str | Path | None = None,
     *,
-    song: str | Path | Song | None = None,
+    song: str | Path | None = None,
     channels: Sequence[int] = (),
     run: Run | None = None,
     start: float = 0,
     end: float | None = None,
     painted: bool = False,
+    changes: Mapping[str, object] | None = None,
+    events: Iterable[Event] = (),
+    background: str | None = None,
+    soundfont: Path | None = None,
     frames: str | Path | None = None,
     quality: Quality = "good",
     force: bool = False,
     progress: Progress = unwatched,
+    learning: Progress = unwatched,
     warn: Callable[[str], None] = warnings.warn,
 ) -> int:
     """Paint `song` from `start` to `end` seconds into a video, a folder of frames, or both.
 
     With `painted`, the first frame already shows the picture. Returns the number of frames.
     """
-    run = as_run(run)
-    song = song or (not isinstance(piece, Piece) and song_with_cover(str(piece))) or DEMO_TRACK
-    sound = SoundFile(Path(song), channels) if isinstance(song, str | PathLike) else song
-    with exporting(video, frames, quality, [sound.path], force=force) as export:
-        return paint_song(
-            as_piece(piece), sound, export, run, (start, end), painted, progress, warn
+
+    def load(named: Piece | str | Path) -> Piece:
+        is_picture = isinstance(named, str | Path) and not is_preset(find_piece(named))
+        loaded = as_piece(
+            named, learning, background if is_picture or not timeline.events else None
         )
+        export.outputs.protect(loaded.files)
+        return loaded
 
-
-def paint_song(
-    piece: Piece,
-    sound: Song,
-    export: Export,
-    run: Run,
-    span: tuple[float, float | None],
-    painted: bool,
-    progress: Progress,
-    warn: Callable[[str], None],
-) -> int:
-    export.outputs.protect(piece.files)
-    first, last = run.frame_span(*span)
-    stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
-    expected = min(last, stated) - first
-    rate = sound_rate_for(sound.rate)
-    heard, soundtrack = (
-        BlockReader(sound.mono()),
-        BlockReader(sound.stereo(rate) if export.video else []),
-    )
-
-    with (
-        closing(HeadlessContext()) as context,
-        context.current() as gl,
-        export.writing(run, rate) as write,
-    ):
-        engine = Engine(gl, piece.checkpoint, run)
-        done, was_heard = 0, False
-        for frame in count():
-            samples = heard.read_to(run.samples_by(frame + 1))
-            if frame >= last or not len(samples):
-                break
-            stereo = soundtrack.read_to(run.samples_by(frame + 1, rate))
-            if frame < first:  # so that gain and zoom are where the whole song would have them
-                engine.listen(samples, piece.settings)
-                continue
-            if painted and frame == first:
-                engine.underpaint(piece.settings)
-            engine.step(samples, piece.settings)
-            write(engine.canvas.read(), Light.of(piece.settings), stereo)
-            done, was_heard = done + 1, was_heard or is_audible(samples)
-            progress(done, max(round(expected), done) if expected < math.inf else None)
-        if not done:
-            raise LandscapeError(
-                f"{sound.path} ends at {frame / float(run.fps):.1f} s. Give an earlier --start."
+    run = as_run(run)
+    (first, last), timeline = run.frame_span(start, end), Timeline(events, run)
+    path = find_piece(piece) if isinstance(piece, str | Path) else None
+    song = song or (path and song_with_cover(path)) or DEMO_TRACK
+    # The sound and the outputs are checked before a picture is learned.
+    source = open_song(song, InputOptions(channels=channels, soundfont=soundfont, seed=run.seed))
+    source.check()
+    inputs = [*source.files, *filter(None, [path])]
+    with exporting(video, frames, quality, inputs, force=force) as export:
+        piece = load(piece)
+        timeline.rehearse(Controller(OfflineSetlist(piece, load), changes or {}).apply)
+        controller = Controller(OfflineSetlist(piece, load), changes or {})
+        sound = source.song(piece, start, end)
+        stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
+        expected, rate = min(last, stated) - first, sound_rate_for(sound.rate)
+        with (
+            closing(HeadlessContext()) as context,
+            context.current() as gl,
+            export.writing(run, rate),
+        ):
+            pipeline = Pipeline(
+                engine := Engine(gl, piece.checkpoint, run), controller, [timeline], [export]
             )
+            frame, was_heard = -1, False
+            for frame, part in enumerate(_by_frame(sound, run, rate, bool(video), last)):
+                request = pipeline.request()
+                if frame < first:  # so that gain and zoom are where the whole song would have them
+                    replace(request, frozen=True).perform(engine, part.mono)
+                    continue
+                if frame == first:  # whatever piece it is by now opens the video
+                    replace(request, clear=True).set_up(engine)
+                    if painted:
+                        engine.underpaint(request.settings)
+                pipeline.paint(request, part)
+                done, was_heard = frame + 1 - first, was_heard or is_audible(part.mono)
+                progress(done, max(round(expected), done) if expected < math.inf else None)
+            ending = f"{sound.path} ends at {(frame + 1) / float(run.fps):.1f} s"
+            if frame < first:
+                raise LandscapeError(f"{ending}. Give an earlier --start.")
     if not was_heard:
         warn(silence_warning(sound.path))
+    if timeline.events and frame + 1 < last:
+        warn(f"{ending}, so what was set for {timeline.events[0][0]:g} s or later is left out.")
     return done
+
+
+def _by_frame(song: Song, run: Run, rate: int, has_stereo: bool, frames: float) -> Iterator[Sound]:
+    mono, stereo = BlockReader(song.mono()), BlockReader(song.stereo(rate) if has_stereo else [])
+    for frame in count(1):
+        if frame > frames or not len(heard := mono.read_to(run.samples_by(frame))):
+            return
+        yield Sound(heard, stereo.read_to(run.samples_by(frame, rate)), rate)

@@ -12,6 +12,9 @@ RECENT_FRAMES = 60
 class Pacer:
     def __init__(self, fps: float) -> None:
         self._period = 1 / fps
+        self.start()
+
+    def start(self) -> None:
         self._began = self._due = time.perf_counter()
         self._shown_at = deque([self._began], RECENT_FRAMES)
         self.work = 1.0  # how many frames' painting the next one should do
@@ -39,3 +42,15 @@ class Pacer:
             self._due = now
         time.sleep(max(self._due - now, 0))
         self.seconds = time.perf_counter() - self._began
+
+    def summary(self, shed_frames: int, music_seconds: float) -> list[str]:
+        shed = (
+            f"Shed paint in {shed_frames} frames: they had fewer strokes, so as to keep up. "
+            "A smaller --size would keep them all."
+        )
+        return [shed] * bool(shed_frames) + [
+            f"The longest frame took {self.longest_seconds * 1000:.0f} ms.",
+            f"Painted {self.frames} frames in {self.seconds:.1f} s "
+            f"({self.frames / max(self.seconds, 1e-9):.1f} fps, {self.late_frames} late), "
+            f"and heard {music_seconds:.1f} s of music.",
+        ]

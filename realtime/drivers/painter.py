@@ -9,16 +9,19 @@ from numpy.typing import ArrayLike
 
 from ..analysis.mel import RATE
 from ..audio.resample import Downmix
+from ..audio.source import Sound
+from ..control.controller import Controller
 from ..engine import Engine
 from ..errors import LandscapeError, whole_number
 from ..paint.context import HeadlessContext
-from ..paint.finish import Finish, Light
 from ..paint.run import Run, as_run
 from ..pieces.loader import as_piece
 from ..pieces.piece import Piece
+from ..pieces.selector import OfflineSetlist
 from ..settings import Settings
 from ..support.arrays import Floats, Pixels
 from ..support.state import Saved, State, Stateful
+from .pipeline import Pipeline
 
 USUAL_CHANNELS, MOST_CHANNELS = 8, 64
 RATES = (1000, 768_000)
@@ -40,23 +43,30 @@ class Painter(Stateful):
     ) -> None:
         """`rate` is that of the samples that you will feed."""
         rate, self._run = whole_number("The sample rate", rate, RATES), as_run(run)
-        piece = as_piece(piece)
-        self._settings, self._channels, self.finish = piece.settings, 0, Finish()
-        self.downmix = Downmix(rate)
+        controller = Controller(OfflineSetlist(as_piece(piece)), {})
         self._context = HeadlessContext()
         with self._context.current() as gl:
-            self.engine = Engine(gl, piece.checkpoint, self._run)
-        self.frames = 0
+            self.engine = Engine(gl, controller.pieces.current.checkpoint, self._run)
+        self._pipeline = Pipeline(self.engine, controller, [], [])
+        self.downmix, self.finish = Downmix(rate), self._pipeline.finish
+        self.frames = self._channels = 0
         self.waiting: Floats = np.zeros(0, np.float32)
 
     @property
     def settings(self) -> Settings:
-        return self._settings
+        return self._pipeline.controller.settings
 
     @settings.setter
     def settings(self, wanted: Settings | Mapping[str, object]) -> None:
         """A dict changes those that it names."""
-        self._settings = self._settings.changed(wanted)
+        before = self.settings
+        for name, value in before.changed(wanted):
+            if value != getattr(before, name) or (isinstance(wanted, Mapping) and name in wanted):
+                self.apply(name, value)
+
+    def apply(self, name: str, value: object = None) -> None:
+        """A setting or an action, as a performer would give it, for the next frame."""
+        self._pipeline.apply(name, value)
 
     def feed(self, samples: ArrayLike, *, last: bool = False) -> Iterator[Pixels]:
         """Take floats from -1 to 1, [samples] or [samples, channels], in blocks of any size.
@@ -81,10 +91,12 @@ class Painter(Stateful):
 
     def save(self) -> State:
         with self._context.current():
+            self._pipeline.request().set_up(self.engine)
             return super().save()
 
     def restore(self, state: Saved, prefix: str = "") -> None:
         with self._context.current():
+            self._pipeline.request().set_up(self.engine)  # or it would act on what is restored
             super().restore(state, prefix)
 
     def close(self) -> None:
@@ -104,6 +116,6 @@ class Painter(Stateful):
             samples, self.waiting = self.waiting[:wanted], self.waiting[wanted:]
             self.frames += 1
             with self._context.current():
-                self.engine.step(samples, self.settings)
-                pixels = self.engine.canvas.read()
-            yield self.finish(pixels, Light.of(self.settings), 1 / float(self._run.fps))[..., :3]
+                sound = Sound(samples, samples[:0], RATE)
+                pixels = self._pipeline.paint(self._pipeline.request(), sound).pixels
+            yield pixels[..., :3]

@@ -20,7 +20,7 @@ from ..errors import LandscapeError
 from ..output.export import exporting
 from ..output.video import Quality, sound_rate_for
 from ..paint.context import HeadlessContext
-from ..paint.finish import Light
+from ..paint.finish import Finish, Light
 from ..paint.run import Run
 from ..record.format import ANALYSIS_KEYS, CANVAS_KEY, migrated, videos_of
 from ..record.reader import Step, Take
@@ -66,12 +66,15 @@ def replay(
         exporting(video, frames, quality, inputs, force=force) as export,
         closing(HeadlessContext()) as context,
         context.current() as gl,
-        export.writing(run, rate) as write,
+        export.writing(run, rate),
     ):
         for frame in range(first):
             soundtrack.read_to(run.samples_by(frame + 1, rate))
+        finish, seconds = Finish(), 1 / float(run.fps)
         for done, shown in enumerate(islice(_frames_from(gl, opened, run, first), count), 1):
-            write(*shown, soundtrack.read_to(run.samples_by(first + done, rate)))
+            export.write(
+                finish(*shown, seconds), soundtrack.read_to(run.samples_by(first + done, rate))
+            )
             progress(done, count)
     return count
 
@@ -84,7 +87,7 @@ def _frames_from(gl: moderngl.Context, take: Take, run: Run, first: int) -> Iter
     if step.slot < lead:
         engine = _engine_in(gl, state, request, take.run, take.run)
         while step.slot < lead:
-            step.request.perform(engine, step.heard, step.work)
+            step.request.perform(engine, step.heard)
             request, last_slot, step = step.request, step.slot, next(steps)
         state = engine.save()
     engine = _engine_in(gl, state, request, take.run, run)
@@ -107,7 +110,7 @@ def _painted(
                     leading.append(pixels)
         elif missed:
             leading = [engine.canvas.read()] * missed
-        step.request.perform(engine, step.heard, step.work)
+        step.request.perform(engine, step.heard)
         if step.slot > last_slot:
             pixels = engine.canvas.read()
             for number, earlier in enumerate(leading, 1):
@@ -128,7 +131,7 @@ def _through_stall(
     """Paint the music that the performance missed, and then undo that, so as to rejoin it."""
     state = engine.save()
     for samples in np.array_split(after.heard, frames + 1)[:-1]:
-        replace(request, clear=False).perform(engine, samples)
+        replace(request, clear=False, work=1).perform(engine, samples)
         yield engine.canvas.read()
     engine.restore(state)
 

@@ -1,128 +1,138 @@
-"""A show wired to its window, its sound and its folder."""
+"""A show: a live session with a playlist, opening hours and a folder. And its check."""
 
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
-
-from typer import Exit
+from typing import TYPE_CHECKING
 
 from ..audio.feed import Feed
-from ..cli.wiring import window_and_recorder
+from ..audio.inputs import KINDS, MIC, SONG, Input, InputOptions, open_input
 from ..control.controller import Controller
+from ..control.remote import Remotes
 from ..errors import LandscapeError, describe
 from ..output.monitors import projection
-from ..output.panel import Panel
 from ..paint.run import Run
 from ..show.file import Show
 from ..show.folder import CANVAS, LOG, STATUS, alone_in
+from ..show.hours import HoursControl
 from ..show.log_file import LogFile
-from ..show.mood_playlist import MoodPlaylist
 from ..show.player import Place, ShowPlayer
-from ..show.playlist import Band, OwnMusic, Playlist
-from ..show.resume import ResumeFile, ResumeState
+from ..show.playlist import Playlist
+from ..show.resume import ResumeFile, ResumeState, read_state
+from ..show.selectors import MoodSelector, SoundSelector
 from ..show.status import StatusFile, write_status
-from ..support.logs import Log, thread_faults_told
-from ..support.terminal import progress_bar, say_painted
-from . import live
+from ..support.arrays import Floats
+from ..support.logs import log, thread_faults_logged
+from ..support.terminal import progress_bar
+from .live import Session
+from .panel import Panel
+
+if TYPE_CHECKING:
+    from ..compose.mood.model import Model
 
 LOG_SECONDS = 600.0
 
 
-def run(
-    read: Callable[[], Show], wanted: dict[str, str], folder: Path, duration: float | None
-) -> None:
-    """The show is `read` once the log is open, so that a fault in it is logged."""
-    with closing(Panel(LOG_SECONDS)) as panel:
-        panel.start()
-        with (
-            alone_in(folder),
-            _journal_in(folder, panel) as journal,
-            _band_for(show := read(), journal) as band,
-            closing(Playlist(show, journal, band, _own_band_for(show, journal))) as playlist,
-        ):
-            _paint(playlist, wanted, folder, duration, panel, journal)
-    if panel.has_failed:
-        raise Exit(1)
-
-
-def _paint(
-    playlist: Playlist,
-    wanted: dict[str, str],
+def run_show(
+    read: Callable[[], Show],
     folder: Path,
-    duration: float | None,
-    panel: Panel,
-    journal: LogFile,
-) -> None:
-    show = playlist.show
-    resume_file = ResumeFile(folder / CANVAS, show, journal)
-    saved = resume_file.read()
-    # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
-    # In one that has run before, it is a lost file, and the rest must come back after a power cut.
-    is_new = not resume_file.has_run(saved)
-    if is_new and (slip := next(playlist.missing(), None)):
-        raise LandscapeError(slip)
-    place = _first_place(playlist, saved, journal)
-    projector, shape = projection(show.monitor)
-    run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
+    remotes: Remotes,
+    changes: Mapping[str, object],
+    seconds: float | None,
+) -> bool:
+    """Whether all that was asked for was done. The show is `read` once its log is open."""
+    with closing(Panel(LOG_SECONDS)) as panel, alone_in(folder), _logged_in(folder) as log_file:
+        panel.start_printing()
+        with ExitStack() as stack:
+            playlist = stack.enter_context(closing(Playlist(show := read())))
+            controls = [stack.enter_context(closing(part)) for part in remotes.open(waits=True)]
+            saved = read_state(folder / CANVAS)
+            # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
+            # In one that has run, it is a lost file, and the rest must come back after a power cut.
+            is_new = not (saved.is_of(show) if saved else (folder / CANVAS).is_file())
+            if is_new and (slip := next(playlist.missing(), None)):
+                raise LandscapeError(slip)
+            place = _first_place(playlist, saved)
+            projector, shape = projection(show.monitor)
+            run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
+            player = ShowPlayer(playlist, place, _inputs_of(show, stack, not show.hours.is_open()))
+            feed, by_mood = stack.enter_context(closing(Feed(player, is_song=False))), None
+            if show.model:
+                painted = saved.mark.painted if saved and not is_new else None
+                by_mood = stack.enter_context(
+                    closing(MoodSelector(Playlist(show), place.turn, painted))
+                )
+            del place  # or its piece would be kept for weeks
 
-    with ExitStack() as stack:
-        player = ShowPlayer(playlist, place, journal)
-        feed = stack.enter_context(closing(Feed(player, is_song=False)))
-        heart = stack.enter_context(closing(StatusFile(folder / STATUS, player, journal)))
-        follower, hear = None, None
-        if show.model:
-            from ..compose.mood.following import following_a_show
-
-            def complain(line: str) -> None:
-                journal.warn(line)
-                player.other_troubles = {"mood": line}
-
-            painted = saved.mark.painted if saved and not is_new else None
-            follower = stack.enter_context(
-                closing(MoodPlaylist(show, place.turn, painted, journal))
+            controller = Controller(by_mood or SoundSelector(playlist, player), changes)
+            session = stack.enter_context(Session(controller, feed, run))
+            if by_mood:
+                _follow_mood(session, playlist, by_mood, None if is_new else player.other_troubles)
+            session.open(projector, show.fullscreen, None)
+            recorder, session.window.is_locked = session.recorder, show.lock_keys
+            if not show.allow_recording:
+                recorder.refusal = (
+                    "This show does not record. Its file needs allow_recording = true."
+                )
+            status = StatusFile(
+                folder / STATUS, player, log_file, recorder, lambda: session.pacer.recent_fps
             )
-            hear = following_a_show(playlist, follower, None if is_new else complain)
-        controller = Controller(follower or player, wanted, journal)
-        window, recorder = stack.enter_context(
-            window_and_recorder(run, projector, show.fullscreen, None, feed, journal)
-        )
-        window.is_locked = show.lock_keys
-        if not show.allow_recording:
-            recorder.refusal = "This show does not record. Its file needs allow_recording = true."
-        engine = live.warm_engine(window, controller.request(), run)
-        if saved:
-            saved.restore(engine)
-        del saved, place  # or they would be kept for weeks
-
-        def now() -> Place:
-            return replace(player.place, painted=follower.index if follower else None)
-
-        def watch(status: live.Status) -> None:
-            panel.watch(status)
-            if hear:
-                hear(status.music)
-            heart.count_frame(status.request, status.fps, recorder.is_on)
-            if player.is_open:
-                resume_file.keep(engine, now())
-
-        journal.say(
-            f"Painting {controller.request().piece.name} at {run.size[0]}x{run.size[1]}. "
-            f"The log and the status are in {folder}."
-        )
-        if show.lock_keys:
-            journal.say("The keys are locked. Ctrl+Shift+Q quits.")
-        panel.notes = lambda: [feed.name, player.news, *player.troubles.values()]
-        panel.pieces = lambda: [entry.piece.stem for entry in show.entries]
-        panel.wants_help = controller.switches["help"].is_on
-        stage = live.Stage(window, feed, controller, [player], None, recorder, journal, watch)
-        played = live.play(stage, engine, run, duration)
-        resume_file.save_now(engine, now())
-    say_painted(played, journal.say)
+            session.add(status)
+            session.add(
+                ResumeFile(folder / CANVAS, saved, player, by_mood.index if by_mood else None)
+            )
+            session.add(HoursControl(show.hours))
+            session.notes = lambda: list(player.troubles.values())
+            session.piece_names = lambda: playlist.names
+            log.info(
+                f"Painting {controller.pieces.current.name} at {run.size[0]}x{run.size[1]}. "
+                f"The log and the status are in {folder}."
+            )
+            if show.lock_keys:
+                log.info("The keys are locked. Ctrl+Shift+Q quits.")
+            summary = session.paint(panel, controls, seconds)
+        for line in summary:
+            log.info(line)
+    return not panel.records.has_error
 
 
-def _first_place(playlist: Playlist, saved: ResumeState | None, journal: LogFile) -> Place:
+def check_show(show: Show) -> tuple[list[str], list[str]]:
+    """All that can be tried with no window or device. Returns its faults, or else its plan."""
+    with closing(Playlist(show)) as playlist, ExitStack() as stack:
+        if faults := list(playlist.missing()):  # told of first, since training is slow
+            return faults, []
+        with progress_bar("Training") as progress:
+            playlist.check(progress)
+        if playlist.faults:
+            return list(playlist.faults.values()), []
+        for source in _inputs_of(show, stack, paused=True).values():
+            source.check()
+    plan = []
+    if show.model:
+        _moods_in(playlist, None)
+        plan.append(f"The mood chooses among {', '.join(playlist.names)}.")
+    for number, entry in enumerate(show.entries, 1):
+        sound = entry.sound.name if entry.sound else KINDS[entry.source].title
+        length = f"for {entry.duration:g} s" if entry.duration else "to its end"
+        if not show.model:
+            plan.append(f"{number}. {entry.piece.stem}, to {sound}, {length}")
+        elif any(other.source != MIC for other in show.entries):
+            plan.append(f"{number}. {sound}, {length}")
+    return [], [*plan, f"Every piece can play. {show.hours.in_words()}"]
+
+
+def _inputs_of(show: Show, stack: ExitStack, paused: bool) -> dict[str, Input]:
+    inputs, named = {}, dict(show)
+    for kind in {entry.source for entry in show.entries} - {SONG}:
+        own = {option: named[option] for option in KINDS[kind].options if option in named}
+        name = show.input if kind == MIC else kind
+        options = InputOptions(name, seed=show.seed, waits=True, paused=paused, **own)
+        inputs[kind] = stack.enter_context(closing(open_input(kind, options)))
+    return inputs
+
+
+def _first_place(playlist: Playlist, saved: ResumeState | None) -> Place:
     with progress_bar("Training") as progress:
         playlist.check(progress)
     faults = playlist.faults
@@ -133,44 +143,59 @@ def _first_place(playlist: Playlist, saved: ResumeState | None, journal: LogFile
         playlist.tell_of(index)
     place = Place(turn, seconds if turn.number == number else 0.0)
     if saved:
-        name = "the sound" if playlist.show.model else turn.loaded.piece.name
-        journal.say(f"Resuming {name} at {place.seconds:.0f} s.")
+        name = "the sound" if playlist.show.model else turn.piece.name
+        log.info(f"Resuming {name} at {place.seconds:.0f} s.")
     return place
 
 
+def _follow_mood(
+    session: Session, playlist: Playlist, selector: MoodSelector, troubles: dict[str, str] | None
+) -> None:
+    """Given `troubles` to add to, the show goes on without whatever is wrong."""
+    try:
+        from ..compose.mood.chooser import Chooser
+
+        model, directions = _moods_in(playlist, troubles)
+    except (LandscapeError, OSError) as error:
+        if troubles is None:
+            raise
+        troubles["mood"] = f"{describe(error)} The show stays on one piece."
+        log.warning(troubles["mood"])
+    else:
+        session.add(Chooser(model, directions, selector.go_to, selector.index, playlist.show.hold))
+
+
+def _moods_in(
+    playlist: Playlist, troubles: dict[str, str] | None
+) -> tuple["Model", dict[int, Floats]]:
+    from ..compose.mood.chooser import direction_of
+    from ..compose.mood.model import load_model
+
+    assert playlist.show.model
+    model, directions = load_model(playlist.show.model), {}
+    for index, entry in enumerate(playlist.show.entries):
+        try:
+            directions[index] = direction_of(model, entry.piece)
+        except (LandscapeError, OSError) as error:
+            fault = f"{entry.where}: {describe(error)}"
+            if troubles is not None:
+                troubles["mood"] = f"{fault} It is not chosen until a restart."
+                log.warning(troubles["mood"])
+            elif index not in playlist.faults:  # which have been told of
+                raise LandscapeError(fault) from None
+    return model, directions
+
+
 @contextmanager
-def _band_for(show: Show, log: Log) -> Iterator[Band | None]:
-    if not show.uses("camera"):
-        yield None
-        return
-    from ..compose.camera_input import CameraInput
-
-    with closing(CameraInput(show.camera, show.detector, show.soundfont, show.seed, log)) as band:
-        band.watcher.start(lambda: show.hours.is_open(datetime.now()))
-        yield band
-
-
-def _own_band_for(show: Show, log: Log) -> OwnMusic | None:
-    if not show.uses("own"):
-        return None
-    from ..compose.own_input import OwnInput
-
-    return OwnInput(show.soundfont, show.seed, log)
-
-
-@contextmanager
-def _journal_in(folder: Path, panel: Panel) -> Iterator[LogFile]:
+def _logged_in(folder: Path) -> Iterator[LogFile]:
     """Every fault reaches the folder: after a start at boot, nobody will look anywhere else."""
     write_status(folder / STATUS, {"state": "starting", "trouble": {}})
-    with closing(LogFile(folder / LOG, panel)) as journal, thread_faults_told(journal.warn):
+    with closing(LogFile(folder / LOG)) as log_file, thread_faults_logged(logging.WARNING):
         try:
-            yield journal
-        except KeyboardInterrupt:
-            write_status(folder / STATUS, {"state": "stopped", "trouble": {}})
-            raise
-        except Exception as error:
-            journal.note("ERROR", describe(error))
-            write_status(
-                folder / STATUS, {"state": "stopped", "trouble": {"show": describe(error)}}
-            )
+            yield log_file
+        except (KeyboardInterrupt, Exception) as error:
+            trouble = {"show": describe(error)} if isinstance(error, Exception) else {}
+            for line in trouble.values():
+                log_file.note(logging.ERROR, line)
+            write_status(folder / STATUS, {"state": "stopped", "trouble": trouble})
             raise

@@ -19,8 +19,8 @@ from ..analysis.profile import SongProfile
 from ..errors import LandscapeError, check_format
 from ..picture.reading import MOST_PIXELS_A_SIDE
 from ..picture.view import LONGEST_SIDE, pixel_centres
-from ..settings import Share
 from ..support.arrays import Floats, Pixels
+from ..support.fields import Share
 from ..support.files import check_readable
 from .colours import colours_at
 from .maps import Maps

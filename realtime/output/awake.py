@@ -5,12 +5,12 @@ from contextlib import contextmanager
 
 from wakepy import keep
 
-from ..support.logs import Log
+from ..support.logs import log
 
 
 @contextmanager
-def screen_awake(log: Log) -> Iterator[None]:
+def screen_awake() -> Iterator[None]:
     with keep.presenting(on_fail="pass") as mode:
         if not mode.active:
-            log.say("This desktop cannot be asked to stay awake. Turn off its screensaver.")
+            log.info("This desktop cannot be asked to stay awake. Turn off its screensaver.")
         yield

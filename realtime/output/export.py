@@ -1,45 +1,41 @@
 """Where an offline painting goes: a video, a folder of frames, or both."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import LandscapeError
-from ..paint.finish import Finish, Light
+from ..paint.finish import Finished
 from ..paint.run import Run
-from ..support.arrays import Floats, Pixels
+from ..support.arrays import Floats
 from ..support.saving import Outputs
 from .frames import claim_frames, frame_writer
+from .sink import Frame, Sink
 from .video import X264_OPTIONS, Quality, check_video_name, video_writer
 
-Write = Callable[[Pixels, Light, Floats], None]  # an RGBA frame, its light and its stereo sound
 
-
-@dataclass(frozen=True)
-class Export:
-    outputs: Outputs
-    video: Path | None  # both are drafts
-    frames: Path | None
-    quality: Quality
+class Export(Sink):
+    def __init__(self, outputs: Outputs, video: Path | None, frames: Path | None, quality: Quality):
+        """The paths are drafts."""
+        self.outputs, self.video, self._frames, self._quality = outputs, video, frames, quality
 
     @contextmanager
-    def writing(self, run: Run, sound_rate: int) -> Iterator[Write]:
+    def writing(self, run: Run, sound_rate: int) -> Iterator[None]:
         with ExitStack() as stack:
-            to_frames = self.frames and stack.enter_context(frame_writer(self.frames))
-            to_video = self.video and stack.enter_context(
-                video_writer(self.video, run, sound_rate, self.quality)
+            self._to_frames = self._frames and stack.enter_context(frame_writer(self._frames))
+            self._to_video = self.video and stack.enter_context(
+                video_writer(self.video, run, sound_rate, self._quality)
             )
-            finish = Finish()
+            yield
 
-            def write(pixels: Pixels, light: Light, stereo: Floats) -> None:
-                finished = finish(pixels, light, 1 / float(run.fps))
-                if to_video:
-                    to_video(finished, stereo)
-                if to_frames:
-                    to_frames(finished)
+    def take(self, frame: Frame) -> None:
+        self.write(frame.pixels, frame.sound.stereo)
 
-            yield write
+    def write(self, pixels: Finished, stereo: Floats) -> None:
+        if self._to_video:
+            self._to_video(pixels, stereo)
+        if self._to_frames:
+            self._to_frames(pixels)
 
 
 @contextmanager

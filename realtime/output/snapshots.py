@@ -9,23 +9,24 @@ from ..errors import describe
 from ..paint.canvas import Canvas
 from ..support.arrays import Pixels
 from ..support.files import dated_name
-from ..support.logs import Log
+from ..support.logs import log
+from ..support.processes import start_thread
 from ..support.saving import Outputs
 
 BACKLOG = 3
 
 
 class Snapshots:
-    def __init__(self, folder: Path, log: Log) -> None:
-        self._folder, self._log = folder, log
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._room = threading.Semaphore(BACKLOG)
         self._naming = threading.Lock()
 
     def take(self, canvas: Canvas) -> None:
         if self._room.acquire(blocking=False):
-            threading.Thread(target=self._save, args=[canvas.read()]).start()
+            start_thread(self._save, canvas.read())
         else:
-            self._log.warn("The last snapshots are still being saved, so this one was skipped.")
+            log.warning("The last snapshots are still being saved, so this one was skipped.")
 
     def close(self) -> None:
         """Wait for those that are being saved."""
@@ -37,8 +38,8 @@ class Snapshots:
             with self._naming, Outputs() as outputs:
                 draft = outputs.claim(path := dated_name(self._folder, ".png"))
                 Image.fromarray(pixels).convert("RGB").save(draft, compress_level=1)
-            self._log.say(f"Saved {path}.")
+            log.info(f"Saved {path}.")
         except Exception as error:  # or it would be lost on this thread
-            self._log.fail(describe(error))
+            log.error(describe(error))
         finally:
             self._room.release()

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,15 @@ from ..paint.context import NO_GL_REMEDY, FullScreenPass, keep_triton_out
 from ..paint.finish import Finish, Light
 from ..paint.maps import Unit
 from ..paint.metering import CanvasMeter
-from ..support.logs import Log
+from ..support.logs import log
 from .fullscreen import fill_monitor, is_filling, leave_monitor
 from .monitors import Monitor, Projector, monitors
+from .sink import Frame, Sink
 
 TITLE = "Inner Landscapes"  # never changed, since OBS finds a window by its title
 FULL_LIGHT = Light()
 SWITCH_SECONDS = 0.5  # the least between changes to and from fullscreen
+MOST_DROPPED = 4096
 WORK_AREA_SHARE = 0.92  # leaves room for a title bar
 # For `cover.vert`. A window's first row is at the bottom, and the canvas's at the top.
 FLIPS = {
@@ -51,20 +54,15 @@ STAFF_QUIT = (glfw.MOD_CONTROL | glfw.MOD_SHIFT, "Q")  # the one that a lock let
 SHORTCUT_MODIFIERS = glfw.MOD_CONTROL | glfw.MOD_ALT | glfw.MOD_SUPER
 
 
-class Window:
+class Window(Sink):
     """It keeps to the `projector`, if one is named, and waits on another monitor in its absence."""
 
     def __init__(
-        self,
-        size: tuple[int, int],
-        fps: float,
-        projector: Projector | None,
-        fullscreen: bool,
-        log: Log,
+        self, size: tuple[int, int], fps: float, projector: Projector | None, fullscreen: bool
     ) -> None:
-        self._size, self._fps, self._projector, self._log = size, fps, projector, log
+        self._size, self._fps, self._projector = size, fps, projector
         self._keys: list[str] = []
-        self._dropped: list[Path] = []
+        self.dropped: deque[Path] = deque(maxlen=MOST_DROPPED)  # for whoever takes them
         self._monitors_changed = False
         self._is_placed: bool | None = None  # on the projector
         self.fullscreen, self._may_switch_at = fullscreen, 0.0
@@ -80,9 +78,7 @@ class Window:
             raise LandscapeError(f"OpenGL 3.3 is not available ({cause}). {NO_GL_REMEDY}")
         glfw.make_context_current(self._handle)
         glfw.set_key_callback(self._handle, self._on_key)
-        glfw.set_drop_callback(
-            self._handle, lambda _, paths: self._dropped.extend(map(Path, paths))
-        )
+        glfw.set_drop_callback(self._handle, lambda _, paths: self.dropped.extend(map(Path, paths)))
         glfw.set_monitor_callback(self._on_monitors)
         glfw.set_window_close_callback(
             self._handle, lambda handle: glfw.set_window_should_close(handle, not self.is_locked)
@@ -102,12 +98,12 @@ class Window:
     def ask_to_close(self) -> None:
         glfw.set_window_should_close(self._handle, True)
 
-    def events(self) -> tuple[list[str], list[Path]]:
-        """The names of the keys pressed, and the files dropped, since the last call."""
+    def events(self) -> list[str]:
+        """Deal with the desktop's events. Returns the names of the keys that were pressed."""
         try:
             glfw.poll_events()
         except UnicodeDecodeError:
-            self._log.warn("The name of that file is not UTF-8. Rename it, and drop it again.")
+            log.warning("The name of that file is not UTF-8. Rename it, and drop it again.")
         if self._monitors_changed:
             self._monitors_changed = False
             if self._projector or self.fullscreen:
@@ -116,8 +112,11 @@ class Window:
             self.fullscreen, self._wanted_fullscreen = self._wanted_fullscreen, None
             self._place(wherever=True)
             self._may_switch_at = time.perf_counter() + SWITCH_SECONDS
-        keys, dropped, self._keys, self._dropped = self._keys, self._dropped, [], []
-        return keys, dropped
+        keys, self._keys = self._keys, []
+        return keys
+
+    def take(self, frame: Frame) -> None:
+        self.show(frame.engine.canvas, frame.request.light, frame.request.piece.settings.flip)
 
     def show(self, canvas: Canvas, light: Light = FULL_LIGHT, flip: str = "none") -> None:
         # Asked each frame: it differs from the window's size on HiDPI, and is 0x0 when minimised.
@@ -172,12 +171,12 @@ class Window:
         is_missing = self._projector is not None and monitor is None
         if self._projector and self._is_placed != (not is_missing):
             if is_missing:
-                self._log.warn(
+                log.warning(
                     f"Monitor {self._projector.number} is not there. "
                     "The picture will move to it when it is."
                 )
             elif self._is_placed is not None:
-                self._log.say(f"The picture has moved to monitor {self._projector.number}.")
+                log.info(f"The picture has moved to monitor {self._projector.number}.")
             self._is_placed = not is_missing
         monitor = monitor or self._monitor_under(present)
         # Filling the laptop's screen unasked would hide the panel, and show the wrong people.

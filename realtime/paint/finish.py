@@ -8,7 +8,6 @@ from typing import ClassVar, NewType
 
 import numpy as np
 
-from ..settings import Settings
 from ..support.arrays import Pixels
 from ..support.state import Stateful
 from .flashes import FlashCounter, light_of
@@ -27,10 +26,6 @@ class Light:
 
     brightness: float = 1.0
     flash_limit: bool = True
-
-    @classmethod
-    def of(cls, settings: Settings, blackout: bool = False) -> "Light":
-        return cls(0.0 if blackout else settings.dimmer, settings.flash_limit)
 
 
 class Finish(Stateful):

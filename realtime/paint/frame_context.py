@@ -1,37 +1,44 @@
 """What a style is given for one frame."""
 
 from dataclasses import astuple, dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.features import AudioFeatures
-from ..picture.view import View
-from ..settings import Settings
+from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .canvas import Field
-from .maps import Unit
+from .maps import MapTextures, Unit
 
 SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
 FRINGE = 0.3  # of the way to the furthest corner
 
 
+S = TypeVar("S", covariant=True)
+
+
 @dataclass(frozen=True)
-class FrameContext:
+class FrameContext(Generic[S]):
     music: AudioFeatures
-    settings: Settings
+    settings: S  # the style's own
     seconds: float  # that this frame lasts
     field: Field
+    maps: MapTextures
     view: View  # of the picture, on the field
     zoom: float  # the level from 0 to 2, or between two while gliding
     random: np.random.Generator  # seeded by the run's seed and the frame's number
+    focus: Pair  # in shares of the picture
+    tint: tuple[float, float, float]
+    change_seconds: float
     change_left: float = 0.0  # the share of a change of piece that is still to come
 
     @property
-    def focus(self) -> Floats:
+    def field_focus(self) -> Floats:
         """In shares of the field."""
-        view, point = self.view, np.array(self.settings.focus)
-        shares: Floats = (point - (view.left, view.top)) / (view.width, view.height)
+        view = self.view
+        shares: Floats = (np.array(self.focus) - (view.left, view.top)) / (view.width, view.height)
         return shares
 
     def uniforms(self) -> dict[str, object]:
@@ -43,7 +50,7 @@ class FrameContext:
 
         It spreads from its focus, so that a change takes as long in loud music as in silence.
         """
-        focus, extent = self.focus, self.field.extent
+        focus, extent = self.field_focus, self.field.extent
         furthest = np.linalg.norm(np.maximum(focus, 1 - focus) * extent)
         away = np.linalg.norm((shares - focus) * extent, axis=1) / furthest
         front = (1 - self.change_left) / SPREADING_SHARE
@@ -52,4 +59,4 @@ class FrameContext:
 
     def wash(self) -> dict[str, object]:
         """For `wash.frag`."""
-        return {"colours": Unit.COLOURS, "view": astuple(self.view), "tint": self.settings.tint}
+        return {"colours": Unit.COLOURS, "view": astuple(self.view), "tint": self.tint}

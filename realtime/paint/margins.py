@@ -17,16 +17,18 @@ class Margins:
     def __init__(self, gl: moderngl.Context) -> None:
         self._fade = FullScreenPass(gl, "margin.frag")
 
-    def spread(self, canvas: Canvas, frame: FrameContext) -> None:
+    def spread(self, canvas: Canvas, frame: FrameContext[object]) -> None:
         """It keeps pace with the paint, and then hurries on to the canvas's furthest corner."""
         field = frame.field
         sides = np.array([field.width, field.height])
-        focus = np.array([field.left, field.top]) + frame.focus * sides
-        in_field = float(np.linalg.norm(np.maximum(frame.focus, 1 - frame.focus) * sides))
+        focus = np.array([field.left, field.top]) + frame.field_focus * sides
+        in_field = float(
+            np.linalg.norm(np.maximum(frame.field_focus, 1 - frame.field_focus) * sides)
+        )
         in_canvas = float(np.linalg.norm(np.maximum(focus, canvas.size - focus)))
         spread = (1 - frame.change_left) / SPREADING_SHARE
         front = in_field * spread + (in_canvas - in_field) * spread**3
-        share = 1 - math.exp(-frame.seconds / (FADE_SHARE * frame.settings.change_seconds))
+        share = 1 - math.exp(-frame.seconds / (FADE_SHARE * frame.change_seconds))
         for margin in canvas.margins(field):
             canvas.use(margin)
             self._fade.draw(

@@ -1,4 +1,4 @@
-"""Finding a piece by name, preset or picture."""
+"""From a name, a preset or a picture to a piece: the one way, for every driver."""
 
 from pathlib import Path
 
@@ -25,20 +25,38 @@ def load_piece(
 
     `background` is the colour behind a picture that has transparency.
     """
-    path = preset_path = find_piece(piece)
-    if not is_preset(path):
-        key = cache.key_of(path, colour := colour_of(background))
-        preset_path = cache.find(key) or cache.store(key, learn(path, colour, progress))
-    elif background:
+    if is_preset(path := find_piece(piece)) and background:
         raise LandscapeError(f"--background is for a picture, and {piece} is trained already.")
-    preset = read_preset(preset_path)
-    return Piece(path.stem, checkpoint_of(preset), preset.settings, (path, preset.checkpoint))
+    return piece_of(path, read_preset(preset_for(path, colour_of(background), progress)))
 
 
-def as_piece(piece: Piece | str | Path) -> Piece:
+def known_preset(path: Path, background: Colour | None) -> Path | None:
+    """A preset itself, or that of a picture which has been learned."""
+    return path if is_preset(path) else cache.find(cache.key_of(path, background))
+
+
+def preset_for(path: Path, background: Colour | None, progress: Progress) -> Path:
+    """As `known_preset`, but a new picture is learned here and now."""
+    return known_preset(path, background) or cache.store(
+        cache.key_of(path, background), learn(path, background, progress)
+    )
+
+
+def piece_of(path: Path, preset: Preset, checkpoint: Checkpoint | None = None) -> Piece:
+    """Every piece is made here. `checkpoint` is the preset's own, if that is loaded already."""
+    with preset.file.blaming("checkpoint"):
+        checkpoint = checkpoint or load_checkpoint(preset.checkpoint)
+    _ = checkpoint.small_picture  # worked out now, and not on the painting thread
+    files = path, preset.checkpoint
+    return Piece(path.stem, checkpoint, preset.settings, files, preset.file.text)
+
+
+def as_piece(
+    piece: Piece | str | Path, progress: Progress = unwatched, background: str | None = None
+) -> Piece:
     if not isinstance(piece, Piece | str | Path):
         raise LandscapeError(f"The piece cannot be {piece!r}. Give its name or its path.")
-    return piece if isinstance(piece, Piece) else load_piece(piece)
+    return piece if isinstance(piece, Piece) else load_piece(piece, progress, background=background)
 
 
 def find_piece(piece: str | Path) -> Path:
@@ -54,11 +72,6 @@ def find_piece(piece: str | Path) -> Path:
     if path.suffix == ".safetensors":
         raise LandscapeError(f"{path} is a checkpoint. Name the .toml preset that goes with it.")
     return path
-
-
-def checkpoint_of(preset: Preset) -> Checkpoint:
-    with preset.file.blaming("checkpoint"):
-        return load_checkpoint(preset.checkpoint)
 
 
 def learn(picture: Path, background: Colour | None, progress: Progress) -> bytes:

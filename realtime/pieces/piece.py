@@ -1,7 +1,7 @@
 """What is painted."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,6 +19,9 @@ class Piece:
     checkpoint: "Checkpoint"
     settings: Settings
     files: tuple[Path, ...] = ()  # that it was loaded from, which no output may replace
+    preset: str = field(default="", repr=False)  # its text, which a take keeps
+    # What a changed copy, or the same piece loaded again after an edit, has in common with it.
+    identity: object = field(default_factory=object, repr=False, compare=False)
 
     def changed(
         self, settings: Settings | Mapping[str, object] | None = None, /, **changes: object

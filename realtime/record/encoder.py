@@ -11,7 +11,8 @@ from typing import Any, BinaryIO
 import av
 import numpy as np
 
-from ..output.video import Codec, Encoder
+from ..errors import LandscapeError
+from ..output.video import Encoder
 from ..paint.finish import Finish, Light
 from ..paint.run import Run
 from ..support.arrays import Floats, Pixels
@@ -67,8 +68,8 @@ class FrameRing:
 
 
 def encode_recording(pipe: Connection, run: Run, sound_rate: int, ring: FrameRing) -> None:
-    """The child's job. It sends its Codec, is sent a path, takes Shots up to a None or the
-    parent's death, and then sends None or why it failed.
+    """The child's job. It sends its Codec, is sent a path, takes steps up to a None or the
+    parent's death, and then sends True or why it failed.
     """
     try:
         _tell(pipe, codec := live_codec(run))
@@ -79,11 +80,11 @@ def encode_recording(pipe: Connection, run: Run, sound_rate: int, ring: FrameRin
         if ring.encoded.value:
             encoder.flush()
             _close(file, path)
-        _tell(pipe, None)
+        _tell(pipe, True)
     except EOFError:  # it never began
         pass
     except (av.FFmpegError, OSError) as error:
-        _tell(pipe, error.strerror or str(error))
+        _tell(pipe, LandscapeError(error.strerror or str(error)))
     os._exit(0)  # or PyAV would try to close a file that has failed, and leave it unplayable
 
 
@@ -148,6 +149,6 @@ def _close(file: av.container.OutputContainer, path: Path) -> None:
         raise
 
 
-def _tell(pipe: Connection, word: Codec | str | None) -> None:
+def _tell(pipe: Connection, word: object) -> None:
     with suppress(OSError):  # the parent has died, and the file must still be finished
         pipe.send(word)

@@ -1,4 +1,4 @@
-"""Opens a take, whole or cut short, and gives back the cues that it was painted by."""
+"""Opens a take, whole or cut short, and gives back the requests that it was painted by."""
 
 import json
 from collections.abc import Iterator
@@ -33,7 +33,6 @@ SOUND_SLACK_SECONDS = 0.1  # a resampler holds back less than this
 class Step:
     request: FrameRequest
     heard: Floats
-    work: float
     slot: int
 
 
@@ -100,7 +99,7 @@ class Take:
                     raise self._cut_short(take.HEARD)
                 request = self._request_after(request, frame)
                 samples = finite(np.frombuffer(heard.read(size), take.HEARD_TYPE))
-                yield Step(request, samples, frame.work, frame.slot)
+                yield Step(request, samples, frame.slot)
             if request and heard.read(1):
                 raise self._cut_short(take.FRAMES)
 
@@ -127,7 +126,7 @@ class Take:
             piece = replace(request.piece, settings=settings)
         else:
             raise self._damaged(take.FRAMES)
-        before = request or FrameRequest(piece, "")
+        before = request or FrameRequest(piece)
         return replace(
             before,
             piece=piece,
@@ -135,6 +134,7 @@ class Take:
             frozen=before.frozen if frame.freeze is None else frame.freeze,
             clear=frame.clear,
             shed=frame.shed,
+            work=frame.work,
         )
 
     @contextmanager

@@ -5,31 +5,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from ..audio.source import Sound
 from ..control.request import FrameRequest
 from ..engine import Engine
 from ..errors import LandscapeError
+from ..output.sink import Frame, Sink
 from ..paint.run import Run
 from ..support.files import dated_name
-from ..support.logs import Log
 from .destination import Destination
 from .format import SUFFIX
-from .recording import GLANCE_SECONDS, Recording
+from .recording import POLL_SECONDS, Recording
 
 
-class Recorder:
-    def __init__(
-        self,
-        first: Destination | None,
-        run: Run,
-        sound_rate: Callable[[], int],
-        driver: str,
-        log: Log,
-    ) -> None:
+class Recorder(Sink):
+    def __init__(self, first: Destination | None, run: Run, sound_rate: Callable[[], int]) -> None:
         """`first` is recorded from the first frame. Later ones go beside it, named by the time."""
-        self._run, self._sound_rate, self._driver, self._log = run, sound_rate, driver, log
+        self._run, self._sound_rate = run, sound_rate
         self.folder = first.target.parent if first else Path()
-        self._recording = Recording(lambda: first, run, sound_rate(), log) if first else None
+        self._recording = Recording(lambda: first, run, sound_rate()) if first else None
         self._is_wanted = False  # as soon as the one before has closed
         self.refusal = ""  # why it may not record, if so
 
@@ -49,28 +41,25 @@ class Recorder:
         if not on and self._recording:
             self._recording.end()
 
-    def wait_until_ready(self) -> None:
+    def start(self, engine: Engine) -> None:
         while self._recording and not (self._recording.is_ready or self._recording.has_ended):
-            time.sleep(GLANCE_SECONDS / 5)
+            time.sleep(POLL_SECONDS / 5)
 
-    def before_frame(self, engine: Engine, request: FrameRequest) -> None:
+    def prepare(self, engine: Engine, request: FrameRequest) -> None:
         if self._recording and self._recording.is_closed:
             self._is_wanted |= self._recording.needs_another_file
             self._recording = None
         if self._is_wanted and not self._recording:
             self._is_wanted = False
-            self._recording = Recording(self._dated, self._run, self._sound_rate(), self._log)
+            self._recording = Recording(self._dated, self._run, self._sound_rate())
         # A take opens on the piece that the engine already has.
-        if (
-            self._recording
-            and self._recording.is_ready
-            and request.piece.checkpoint is engine.checkpoint
-        ):
-            self._recording.begin(engine, self._driver)
+        is_same_piece = request.piece.checkpoint is engine.checkpoint
+        if self._recording and self._recording.is_ready and is_same_piece:
+            self._recording.begin(engine)
 
-    def after_frame(self, engine: Engine, request: FrameRequest, sound: Sound, work: float) -> None:
+    def take(self, frame: Frame) -> None:
         if self._recording and self._recording.is_rolling:
-            self._recording.add(engine, request, sound, work)
+            self._recording.add(frame.engine, frame.request, frame.sound)
 
     def close(self) -> None:
         """Ctrl-C does not cut it short. An encoder that has frozen is given up on in any case."""

@@ -23,7 +23,6 @@ class Painted:
     """One frame of a performance."""
 
     request: FrameRequest
-    work: float
     slot: int
     heard: Floats
     stereo: Floats
@@ -53,7 +52,7 @@ class TakeWriter:
 
     def write(self, painted: Painted) -> None:
         """The frame's line goes last, so that all it refers to is there."""
-        frame = Frame(slot=painted.slot, samples=len(painted.heard), work=painted.work)
+        frame = Frame(slot=painted.slot, samples=len(painted.heard), work=painted.request.work)
         self._note_events(frame, painted.request)
         if len(painted.stereo):
             block = sound_frame(painted.stereo, self._sound_rate, self._samples)
@@ -73,8 +72,8 @@ class TakeWriter:
             copy = self._keep(checkpoint_bytes(request.piece.checkpoint), ".safetensors")
             name = request.piece.name.encode(errors="replace").decode()
             frame.piece = PieceChange(name=name, checkpoint=copy)
-        if before is None or request.preset != before.preset:
-            frame.preset = self._keep(request.preset.encode(), ".toml")
+        if before is None or request.piece.preset != before.piece.preset:
+            frame.preset = self._keep(request.piece.preset.encode(), ".toml")
         known = dict(before.piece.settings) if before else {}
         frame.settings = {name: v for name, v in request.piece.settings if v != known.get(name)}
         if request.blackout != bool(before and before.blackout):

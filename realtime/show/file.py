@@ -1,12 +1,21 @@
-"""A show's TOML file, read and checked. The files that it names are `playlist`'s to open."""
+"""A show's TOML file, read and checked. The files that it names are the playlist's to open."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+)
 
 from ..audio.file import DEMO_TRACK
+from ..audio.inputs import KINDS, MIC, SONG, kind_of
 from ..control.controller import VENUE_SETTINGS
 from ..errors import LandscapeError, check_range, needs_model
 from ..paint.run import SEEDS, Run
@@ -20,77 +29,97 @@ from .hours import DAYS, Hours, Span, spans_of
 FORMAT = 1
 MOST_ENTRIES = 1000
 SECONDS = (1, 7 * 24 * 3600)
-ENTRY_KEYS = ("piece", "sound", "duration", "volume", "background")
-LIVE = {"mic": "the microphone", "camera": "the camera", "own": "its own music"}
+
+Table = TypeVar("Table", bound=BaseModel)
 
 
-@dataclass(frozen=True)
-class Entry:
+def _by(parse: Callable[[str, Any, TomlFile], object], *, is_text: bool = False) -> PlainValidator:
+    """From the key, its value as it was typed, and the file."""
+
+    def validate(value: object, info: ValidationInfo) -> object:
+        key, file = str(info.field_name), info.context
+        assert isinstance(file, TomlFile)
+        if is_text and not (isinstance(value, str) and (value := value.strip())):
+            raise ValueError(f"{key} cannot be {value!r}. It takes a name in quotes.")
+        try:
+            return parse(key, value, file)
+        except LandscapeError as error:
+            raise ValueError(str(error)) from None
+
+    return PlainValidator(validate)
+
+
+def _sound(_: str, name: str, file: TomlFile) -> Path | None:
+    is_song = kind_of(name) == SONG
+    return DEMO_TRACK if name.lower() == "demo" else file.path_to(name) if is_song else None
+
+
+def _camera(_: str, name: str, file: TomlFile) -> str:
+    return str(file.path_to(name)) if parsing.names_a_file(name) else name
+
+
+_WORD = BeforeValidator(lambda value: str(value).strip().lower().replace("shuffled", "shuffle"))
+_TEXT = _by(lambda _, text, __: text, is_text=True)
+_DERIVED = Field(exclude=True)  # and so not a key of the file
+Switch = Annotated[bool, _WORD, Field(description="true or false")]
+Volume = Annotated[float, Field(strict=True, ge=0, le=1, description="0 to 1, such as 0.8")]
+File = Annotated[Path | None, _by(lambda _, name, file: file.path_to(name), is_text=True)]
+
+
+def _whole(least: int, most: int) -> Any:
+    return Field(strict=True, ge=least, le=most, description=f"{least} to {most}, unquoted")
+
+
+class Entry(BaseModel, frozen=True):
     """One `[[pieces]]`."""
 
-    where: str  # the show's file and line
-    piece: Path
-    sound: Path | None  # None unless its `source` is a song
-    seconds: float | None  # None is the length of the song
-    volume: float  # with the show's own
-    changes: Mapping[str, object]  # to the preset's settings, with the show's own
-    source: str  # "song", or one of LIVE
-    background: Colour | None = None
+    piece: Annotated[
+        Path, _by(lambda _, n, file: bundled().get(n.lower()) or file.path_to(n), is_text=True)
+    ]
+    sound: Annotated[Path | None, _by(_sound, is_text=True)]  # None unless its source is a song
+    # In seconds. None is the length of the song.
+    duration: Annotated[float | None, _by(lambda k, v, _: parsing.seconds_of(k, v, SECONDS))] = None
+    volume: Volume = 1  # which the show's multiplies
+    background: Annotated[Colour | None, _by(lambda _, v, __: colour_of(v), is_text=True)] = None
+    where: Annotated[str, _DERIVED]  # the show's file and line
+    source: Annotated[str, _DERIVED]  # its kind of input
+    changes: Annotated[Mapping[str, object], _DERIVED]  # to the settings, with the show's own
 
-    @property
-    def listens(self) -> bool:
-        return self.source == "mic"
 
-
-@dataclass(frozen=True)
-class Show:
-    text: str
-    entries: tuple[Entry, ...]
-    order: str = "listed"
-    seed: int = 0
-    hours: Hours = field(default_factory=Hours)
-    input: str = "mic"
-    channels: Sequence[int] = ()
-    output: str | None = None
-    lock_keys: bool = False
-    allow_recording: bool = False
-    fullscreen: bool = True
-    monitor: int | None = None
-    size: tuple[int, int] | None = None
-    fps: Fraction = Fraction(30)
-    camera: str | None = None
-    detector: Path | None = None
-    soundfont: Path | None = None
-    model: Path | None = None  # only with the order "mood"
-    hold: float = parsing.USUAL_HOLD
-
-    def index_for(self, wanted: object) -> int:
-        """From a piece's number in the file, from 1."""
-        if wanted not in range(1, len(self.entries) + 1):
-            raise LandscapeError(f"There is no piece {wanted} among the {len(self.entries)}.")
-        return int(str(wanted)) - 1
-
-    def uses(self, source: str) -> bool:
-        return any(entry.source == source for entry in self.entries)
+class Show(BaseModel, frozen=True):
+    order: Annotated[
+        Literal["listed", "shuffle", "mood"],
+        _WORD,
+        Field(description='"listed", "shuffle" or "mood"'),
+    ] = "listed"
+    seed: Annotated[int, _whole(*SEEDS)] = 0
+    input: Annotated[str, _TEXT] = MIC
+    channels: Annotated[Sequence[int], _by(lambda k, v, _: parsing.channels_of(k, v))] = ()
+    output: Annotated[str | None, _TEXT] = None
+    volume: Volume = 1
+    lock_keys: Switch = False
+    allow_recording: Switch = False
+    fullscreen: Switch = True
+    monitor: Annotated[int | None, _whole(1, 64)] = None
+    size: Annotated[Any, _by(lambda k, v, _: Run(size=parsing.size_of(k, v)).size)] = None
+    fps: Annotated[Any, _by(lambda k, v, _: Run(fps=parsing.fps_of(k, v)).fps)] = Fraction(30)
+    camera: Annotated[str | None, _by(_camera, is_text=True)] = None  # a device, or a video
+    detector: File = None
+    soundfont: File = None
+    model: File = None  # only with the order "mood", as is the next
+    hold: Annotated[float, _by(lambda k, v, _: parsing.seconds_of(k, v, parsing.HOLDS))] = (
+        parsing.USUAL_HOLD
+    )
+    text: Annotated[str, _DERIVED] = ""
+    entries: Annotated[tuple[Entry, ...], _DERIVED] = ()
+    hours: Annotated[Hours, _DERIVED] = Hours()
 
 
 def read_show(path: Path) -> Show:
     file = TomlFile(path, "show", FORMAT)
-    values, changes = {}, {}
-    for key, value in file.values.items():
-        with file.blaming(key):
-            if key in _PARSERS:
-                values[key] = _PARSERS[key](key, value)
-            elif key in _PATHS:
-                values[key] = file.path_to(_text(key, value))
-            elif key == "camera":  # a device, or a video
-                name = _text(key, value)
-                values[key] = str(file.path_to(name)) if parsing.names_a_file(name) else name
-            elif key not in ("pieces", "hours", "about"):
-                changes[key] = _setting(key, value, _SHOW_KEYS, ENTRY_KEYS, "under a")
-    if "hours" in file.values:
-        values["hours"] = _hours(file)
-    volume, tables = values.pop("volume", 1.0), file.values.get("pieces")
+    own, changes = _sorted(file, file.values, Show, _keys_of(Entry), "under a")
+    show, tables = _validated(file, Show, own), file.values.get("pieces")
+    hours = _hours(file) if "hours" in file.values else Hours()
     if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
         raise LandscapeError(
             f"{file.place_of('pieces')} lists no pieces. "
@@ -98,69 +127,69 @@ def read_show(path: Path) -> Show:
         )
     with file.blaming("pieces"):
         check_range("The number of pieces", len(tables), (1, MOST_ENTRIES))
-    usual = word if (word := values.get("input", "").lower()) in LIVE else "mic"
-    if usual != "mic":  # then it names no microphone
-        del values["input"]
-    tables = [{"sound": usual} | table for table in tables]
-    if _is_by_mood(file, values) and all(str(t["sound"]).strip().lower() == "mic" for t in tables):
-        tables = [{"duration": SECONDS[1]} | table for table in tables]  # the mood ends each piece
-    entries = [_entry(file, n, table, volume, changes) for n, table in enumerate(tables)]
-    return Show(file.text, tuple(entries), **values)
-
-
-def _is_by_mood(file: TomlFile, values: Mapping[str, object]) -> bool:
-    if (is_by_mood := values.get("order") == "mood") and "model" not in values:
+    if show.order == "mood" and not show.model:
         with file.blaming("order"):
             raise needs_model('order = "mood"', 'a line such as model = "my.moods"')
-    if not is_by_mood and (key := next((k for k in ("model", "hold") if k in values), None)):
+    if show.order != "mood" and (key := next((k for k in ("model", "hold") if k in own), None)):
         raise LandscapeError(f'{file.place_of(key)}: {key} needs order = "mood". Add that line.')
-    return is_by_mood
+    is_word = kind_of(show.input) != SONG  # then it names no microphone, but each entry's sound
+    tables = [{"sound": show.input if is_word else MIC} | table for table in tables]
+    if show.model and all(kind_of(str(table["sound"]).strip()) == MIC for table in tables):
+        tables = [{"duration": SECONDS[1]} | table for table in tables]  # the mood ends each piece
+    entries = tuple(_entry(file, nth, table, changes) for nth, table in enumerate(tables))
+    derived = {"text": file.text, "entries": entries, "hours": hours}
+    return show.model_copy(update=derived | ({"input": MIC} if is_word else {}))
 
 
-def _entry(
-    file: TomlFile, nth: int, table: dict[str, Any], volume: float, changes: dict[str, object]
-) -> Entry:
-    piece = sound = seconds = background = None
-    for key, value in table.items():
-        with file.blaming(key, "pieces", nth):
-            if key == "piece":
-                name = _text(key, value)
-                piece = bundled().get(name.lower()) or file.path_to(name)
-            elif key == "sound":
-                name, words = _text(key, value), dict.fromkeys(LIVE) | {"demo": DEMO_TRACK}
-                sound = words[name.lower()] if name.lower() in words else file.path_to(name)
-            elif key == "duration":
-                check_range(key, seconds := parsing.seconds_of(key, value), SECONDS)
-            elif key == "volume":
-                volume *= _volume(key, value)
-            elif key == "background":
-                background = colour_of(_text(key, value))
-            else:
-                setting = _setting(
-                    key, value, ENTRY_KEYS, (*_SHOW_KEYS, *VENUE_SETTINGS), "above the first"
-                )
-                changes = changes | {key: setting}
-    where = file.place_of("piece" if piece else "pieces", "pieces", nth)
-    if piece is None:
+def _entry(file: TomlFile, nth: int, table: dict[str, Any], changes: dict[str, object]) -> Entry:
+    elsewhere, at = [*_keys_of(Show), *VENUE_SETTINGS], ("pieces", nth)
+    own, its_changes = _sorted(file, table, Entry, elsewhere, "above the first", *at)
+    where = file.place_of("piece" if "piece" in own else "pieces", *at)
+    if "piece" not in own:
         raise LandscapeError(f'{where} names no piece. Add a line such as piece = "joy".')
-    source = "song" if sound else table["sound"].strip().lower()
-    if sound is None and seconds is None:
+    own |= {"where": where, "source": kind_of(str(own["sound"]).strip())}
+    entry = _validated(file, Entry, own | {"changes": changes | its_changes}, *at)
+    if entry.sound is None and entry.duration is None:
         raise LandscapeError(
-            f"{where}: A piece that is painted to {LIVE[source]} needs a duration. "
+            f"{where}: A piece that is painted to {KINDS[entry.source].title} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
-    return Entry(where, piece, sound, seconds, volume, changes, source, background)
+    return entry
 
 
-def _setting(
-    key: str, value: object, keys: Collection[str], elsewhere: Collection[str], place: str
-) -> object:
-    """Any key that is not one of `keys` must be a setting."""
-    if key in elsewhere:
-        raise LandscapeError(f"{key} is out of place. Move it {place} [[pieces]].")
-    check_key(key, keys)
-    Settings().changed({key: value})
-    return value
+def _keys_of(model: type[BaseModel]) -> list[str]:
+    read_apart = ["format", "about", "pieces", "hours"] if model is Show else []
+    return read_apart + [key for key, field in model.model_fields.items() if not field.exclude]
+
+
+def _sorted(
+    file: TomlFile,
+    table: Mapping[str, Any],
+    model: type[BaseModel],
+    elsewhere: Collection[str],
+    place: str,
+    *at: Any,
+) -> tuple[dict[str, Any], dict[str, object]]:
+    """A table's own keys, and the rest, which must be settings."""
+    keys = _keys_of(model)
+    changes = {key: value for key, value in table.items() if key not in keys}
+    for key, value in changes.items():
+        with file.blaming(key, *at):
+            if key in elsewhere:
+                raise LandscapeError(f"{key} is out of place. Move it {place} [[pieces]].")
+            check_key(key, keys)
+            Settings().changed({key: value})
+    return {key: table[key] for key in keys if key in table and key != "hours"}, changes
+
+
+def _validated(file: TomlFile, model: type[Table], values: dict[str, Any], *at: Any) -> Table:
+    try:
+        return model.model_validate(values, context=file)
+    except ValidationError as error:
+        key = str((fault := error.errors()[0])["loc"][0])
+        usual = f"{key} cannot be {values[key]!r}. It takes {model.model_fields[key].description}."
+        cause = fault.get("ctx", {}).get("error", usual)
+        raise LandscapeError(f"{file.place_of(key, *at)}: {cause}") from None
 
 
 def _hours(file: TomlFile) -> Hours:
@@ -172,62 +201,9 @@ def _hours(file: TomlFile) -> Hours:
     else:
         for days, times in given.items():
             with file.blaming(days, "hours"):
-                if days in _SHOW_KEYS or days in Settings.model_fields:
+                if days in _keys_of(Show) or days in Settings.model_fields:
                     raise LandscapeError(f"{days} is out of place. Move it above [hours].")
                 week |= spans_of(days, times)
     if not (spans := [span for day in week.values() for span in day]):
         raise LandscapeError(f"{file.place_of('hours')}: The show never opens. Give it some hours.")
     return Hours(tuple(spans))
-
-
-def _text(key: str, value: object) -> str:
-    if not (isinstance(value, str) and value.strip()):
-        raise LandscapeError(f"{key} cannot be {value!r}. It takes a name in quotes.")
-    return value.strip()
-
-
-def _order(key: str, value: object) -> str:
-    if (word := str(value).strip().lower()) not in ("listed", "shuffle", "shuffled", "mood"):
-        raise LandscapeError(f'{key} cannot be {value!r}. It takes "listed", "shuffle" or "mood".')
-    return "shuffle" if word == "shuffled" else word
-
-
-def _switch(key: str, value: object) -> bool:
-    if (word := str(value).strip().lower()) not in ("true", "false"):
-        raise LandscapeError(f"{key} cannot be {value!r}. It takes true or false.")
-    return word == "true"
-
-
-def _volume(key: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise LandscapeError(f"{key} cannot be {value!r}. It takes 0 to 1, such as 0.8.")
-    return value
-
-
-def _whole(limits: tuple[int, int]) -> Callable[[str, object], int]:
-    def parse(key: str, value: object) -> int:
-        if type(value) is not int:
-            raise LandscapeError(f"{key} cannot be {value!r}. It takes a whole number, unquoted.")
-        check_range(key, value, limits)
-        return value
-
-    return parse
-
-
-_PARSERS: dict[str, Callable[[str, object], Any]] = {
-    "order": _order,
-    "hold": parsing.hold_of,
-    "seed": _whole(SEEDS),
-    "input": _text,
-    "channels": parsing.channels_of,
-    "output": _text,
-    "volume": _volume,
-    "lock_keys": _switch,
-    "allow_recording": _switch,
-    "fullscreen": _switch,
-    "monitor": _whole((1, 64)),
-    "size": lambda key, value: Run(size=parsing.size_of(key, value)).size,
-    "fps": lambda key, value: Run(fps=parsing.fps_of(key, value)).fps,
-}
-_PATHS = ("detector", "soundfont", "model")
-_SHOW_KEYS = ("format", "about", "pieces", "hours", "camera", *_PATHS, *_PARSERS)

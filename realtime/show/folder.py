@@ -1,5 +1,6 @@
 """A show's folder, which may be one that holds other things."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -7,11 +8,17 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_state_path
 
 from ..errors import LandscapeError
 
 CANVAS, STATUS, LOG, LOCK = "canvas.png", "status.json", "show.log", "show.lock"
 PLACE_KEY = "inner_landscapes"  # of the text chunk in CANVAS
+
+
+def usual_folder(show: Path) -> Path:
+    digest = hashlib.sha256(bytes(show.resolve())).hexdigest()[:8]
+    return user_state_path("inner-landscapes", appauthor=False) / f"{show.stem[:40]}-{digest}"
 
 
 def is_our_canvas(path: Path) -> bool:

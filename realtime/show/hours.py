@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from ..actions import Apply, Control
 from ..errors import LandscapeError, suggestion
+from ..support.logs import log
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAY_MINUTES = 24 * 60
@@ -19,16 +21,35 @@ Span = tuple[int, int]  # in minutes: its start, from Monday's, and its length
 class Hours:
     spans: tuple[Span, ...] = ((0, WEEK_MINUTES),)
 
-    def is_open(self, now: datetime) -> bool:
-        return any((_minute(now) - start) % WEEK_MINUTES < length for start, length in self.spans)
+    def is_open(self, now: datetime | None = None) -> bool:
+        minute = _minute(now or datetime.now())
+        return any((minute - start) % WEEK_MINUTES < length for start, length in self.spans)
 
-    def in_words(self, now: datetime) -> str:
+    def in_words(self, now: datetime | None = None) -> str:
         """With the time, which gives a wrong clock away."""
-        if self.is_open(now):
+        if self.is_open(now := now or datetime.now()):
             return f"It is {now:%a %H:%M}, and the show is open."
         wait = min((start - _minute(now)) % WEEK_MINUTES for start, _ in self.spans)
         opening = now + timedelta(minutes=wait)
         return f"It is {now:%a %H:%M}, and the show is closed until {opening:%a %H:%M}."
+
+
+class HoursControl(Control):
+    """Blacks the painting out and holds it still while the show is closed."""
+
+    def __init__(self, hours: Hours) -> None:
+        self._hours, self._was_open = hours, True
+
+    @property
+    def news(self) -> str:
+        return "" if self._was_open else "closed"
+
+    def poll(self, apply: Apply) -> None:
+        if (is_open := self._hours.is_open()) != self._was_open:
+            self._was_open = is_open
+            log.info(self._hours.in_words())
+            apply("blackout", int(not is_open))
+            apply("freeze", int(not is_open))
 
 
 def spans_of(days: str, times: object) -> dict[int, list[Span]]:

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +13,14 @@ from PIL.PngImagePlugin import PngInfo
 from pydantic import BaseModel, Field
 
 from ..engine import Engine
+from ..output.sink import Frame, Sink
 from ..support.arrays import Pixels
-from ..support.logs import Log
+from ..support.logs import log
+from ..support.processes import start_thread
 from ..support.saving import replacing
 from .file import Entry, Show
 from .folder import PLACE_KEY, is_our_canvas
-from .player import Place
+from .player import ShowPlayer
 from .playlist import Playlist
 
 FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
@@ -38,6 +41,10 @@ class ResumeState:
     mark: SavedPlace
     canvas: Image.Image
 
+    def is_of(self, show: Show) -> bool:
+        """As its file now stands."""
+        return self.mark.show == _digest(show)
+
     def place_in(self, playlist: Playlist) -> tuple[int, float]:
         """A turn's number and the seconds into it. An edit may have moved the entry, or cut it."""
         names, mark = [_names(entry) for entry in playlist.show.entries], self.mark
@@ -51,56 +58,68 @@ class ResumeState:
         engine.resume(np.asarray(ImageOps.fit(self.canvas, engine.canvas.size)), self.mark.zoom)
 
 
-class ResumeFile:
-    def __init__(self, path: Path, show: Show, log: Log) -> None:
-        self._path, self._show, self._log = path, _digest(show), log
+def read_state(path: Path) -> ResumeState | None:
+    try:
+        with Image.open(path) as image:
+            mark = SavedPlace.model_validate_json(image.info[PLACE_KEY])
+            return ResumeState(mark, image.convert("RGBA"))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except Exception:  # Pillow raises many kinds, and none may keep the show from starting
+        log.warning(f"{path} cannot be read, so the show starts from the top.")
+        return None
+
+
+class ResumeFile(Sink):
+    """`painted` gives the entry whose piece the mood has chosen, if it chooses."""
+
+    def __init__(
+        self,
+        path: Path,
+        saved: ResumeState | None,
+        player: ShowPlayer,
+        painted: Callable[[], int] | None,
+    ) -> None:
+        self._path, self._saved, self._player, self._painted = path, saved, player, painted
         self._due: float | None = None
         self._saver: threading.Thread | None = None
         self._has_failed = False
 
-    def read(self) -> ResumeState | None:
-        try:
-            with Image.open(self._path) as image:
-                return ResumeState(
-                    SavedPlace.model_validate_json(image.info[PLACE_KEY]), image.convert("RGBA")
-                )
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except Exception:  # Pillow raises many kinds, and none may keep the show from starting
-            self._log.warn(f"{self._path} cannot be read, so the show starts from the top.")
-            return None
+    def start(self, engine: Engine) -> None:
+        if self._saved:
+            self._saved.restore(engine)
+            self._saved.canvas.close()  # or it would be kept for weeks
 
-    def has_run(self, saved: ResumeState | None) -> bool:
-        """Whether the show has played as it now stands, going by what `read` gave."""
-        return saved.mark.show == self._show if saved else self._path.is_file()
-
-    def keep(self, engine: Engine, place: Place) -> None:
-        """Call it each frame. Now and then it saves, on a thread."""
+    def take(self, frame: Frame) -> None:
+        """Now and then it saves, on a thread."""
         now = time.perf_counter()
         self._due = self._due or now + FIRST_SECONDS
-        if now > self._due and not (self._saver and self._saver.is_alive()):
-            self._due = now + EVERY_SECONDS
-            self._saver = threading.Thread(
-                target=self._save, args=[engine.canvas.read(), engine.zoom, place]
-            )
-            self._saver.start()
+        if (
+            now > self._due
+            and self._player.is_open
+            and not (self._saver and self._saver.is_alive())
+        ):
+            self._due, engine = now + EVERY_SECONDS, frame.engine
+            self._saver = start_thread(self._save, engine.canvas.read(), self._place(engine))
 
-    def save_now(self, engine: Engine, place: Place) -> None:
+    def stop(self, engine: Engine) -> None:
         if self._saver:
             self._saver.join()
-        self._save(engine.canvas.read(), engine.zoom, place)
+        self._save(engine.canvas.read(), self._place(engine))
 
-    def _save(self, pixels: Pixels, zoom: float, place: Place) -> None:
-        turn, info = place.turn, PngInfo()
-        seconds = max(place.seconds, 0)
-        mark = SavedPlace(
-            show=self._show,
-            entry=_names(turn.entry),
-            zoom=max(zoom, 0),
-            turn=turn.number,
-            seconds=seconds,
-            painted=place.painted,
+    def _place(self, engine: Engine) -> SavedPlace:
+        place = self._player.place
+        return SavedPlace(
+            show=_digest(self._player.show),
+            entry=_names(place.turn.entry),
+            zoom=max(engine.zoom, 0),
+            turn=place.turn.number,
+            seconds=max(place.seconds, 0),
+            painted=self._painted() if self._painted else None,
         )
+
+    def _save(self, pixels: Pixels, mark: SavedPlace) -> None:
+        info = PngInfo()
         info.add_text(PLACE_KEY, mark.model_dump_json())
         try:
             with replacing(self._path, is_our_canvas) as unfinished:
@@ -108,7 +127,7 @@ class ResumeFile:
             self._has_failed = False
         except OSError as error:
             if not self._has_failed:
-                self._log.warn(f"The place cannot be saved in {self._path} ({error.strerror}).")
+                log.warning(f"The place cannot be saved in {self._path} ({error.strerror}).")
             self._has_failed = True
 
 

@@ -1,14 +1,19 @@
 """The status file, written by a thread of its own so that it can tell when painting has stopped."""
 
 import json
+import logging
 import os
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from ..control.request import FrameRequest
+from ..output.sink import Frame, Sink
+from ..record.recorder import Recorder
+from ..support.processes import start_thread
 from ..support.saving import replacing
 from .folder import is_our_status
 from .log_file import LogFile
@@ -20,21 +25,24 @@ FROZEN_BEATS = 30  # with no frame; beats, since the clock may run on while the 
 WRITE_SECONDS = 5.0  # and at once when anything but a figure changes
 
 
-class StatusFile:
-    def __init__(self, path: Path, player: ShowPlayer, journal: LogFile) -> None:
-        self._path, self._player, self._journal = path, player, journal
-        self._systemd = Systemd()
+class StatusFile(Sink):
+    def __init__(
+        self,
+        path: Path,
+        player: ShowPlayer,
+        log_file: LogFile,
+        recorder: Recorder,
+        fps: Callable[[], float],
+    ) -> None:
+        self._path, self._player, self._log_file, self._recorder = path, player, log_file, recorder
+        self._systemd, self._fps = Systemd(), fps
         self._frames = self._still_beats = 0
-        self._fps, self._shed, self._is_held = 0.0, 0.0, False
-        self._piece, self._is_recording = player.loaded.piece.name, False
+        self._request = FrameRequest(player.place.turn.piece)
         self._closing = threading.Event()
-        self._writer = threading.Thread(target=self._beat, daemon=True)
-        self._writer.start()
+        self._writer = start_thread(self._beat)
 
-    def count_frame(self, request: FrameRequest, fps: float, is_recording: bool) -> None:
-        self._frames, self._still_beats = self._frames + 1, 0
-        self._fps, self._shed, self._is_held = fps, request.shed, request.frozen
-        self._piece, self._is_recording = request.piece.name, is_recording
+    def take(self, frame: Frame) -> None:
+        self._frames, self._still_beats, self._request = self._frames + 1, 0, frame.request
         self._systemd.feed()
 
     def close(self) -> None:
@@ -51,7 +59,8 @@ class StatusFile:
             return "frozen"
         if not self._player.is_open:
             return "closed"
-        return "frozen" if self._is_held else "deaf" if self._player.is_deaf else "painting"
+        is_held = self._request.frozen
+        return "frozen" if is_held else "deaf" if self._player.is_deaf else "painting"
 
     def _beat(self) -> None:
         written: dict[str, object] = {"state": None}
@@ -59,26 +68,21 @@ class StatusFile:
         while written["state"] != "stopped":
             self._closing.wait(BEAT_SECONDS)
             self._still_beats += 1
-            player, state = self._player, self._state()
-            trouble = {part: why for part, why in player.troubles.items() if why}
-            news: dict[str, object] = {"state": state, "piece": self._piece, "trouble": trouble}
-            news["recording"] = self._is_recording and state != "stopped"
+            state, trouble = self._state(), self._player.troubles
+            news: dict[str, object] = {"state": state, "piece": self._request.piece.name}
+            news |= {"trouble": trouble, "recording": self._recorder.is_on and state != "stopped"}
             if state != written["state"]:
-                self._journal.note("INFO", f"The state is {state}.")
+                self._log_file.note(logging.INFO, f"The state is {state}.")
                 self._systemd.tell(f"STATUS={state}")
             if news != written or time.perf_counter() - written_at > WRITE_SECONDS:
-                written, written_at = dict(news), time.perf_counter()
-                self._write(written)
-            self._journal.flush()
-
-    def _write(self, news: dict[str, object]) -> None:
-        figures = {
-            "seconds": round(self._player.place.seconds, 1),
-            "fps": round(self._fps, 1),
-            "shed": round(self._shed, 2),
-            "frames": self._frames,
-        }
-        write_status(self._path, news | figures)
+                written, written_at = news, time.perf_counter()
+                figures = {
+                    "seconds": round(self._player.place.seconds, 1),
+                    "fps": round(self._fps(), 1),
+                }
+                figures |= {"shed": round(self._request.shed, 2), "frames": self._frames}
+                write_status(self._path, news | figures)
+            self._log_file.write_waiting()
 
 
 def write_status(path: Path, fields: dict[str, object]) -> None:

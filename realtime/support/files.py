@@ -54,3 +54,10 @@ def free_name(path: Path, *suffixes: str) -> Path:
 def dated_name(folder: Path, suffix: str, *others: str) -> Path:
     now = f"inner-landscapes-{datetime.now():%Y-%m-%d-%H%M%S}"
     return free_name(folder / (now + suffix), *others)
+
+
+def check_ending(option: str, path: Path, endings: tuple[str, ...], reason: str = "") -> None:
+    if path.suffix.lower() not in endings:
+        raise LandscapeError(
+            f"{option} cannot be {path}{reason}. End it in {' or '.join(endings)}."
+        )

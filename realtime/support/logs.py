@@ -1,26 +1,44 @@
-"""Where live parts send their news. Any thread may use it, and it never waits."""
+"""The package's logger. An error is something asked for and not done: the command exits with 1."""
 
+import logging
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+
+log = logging.getLogger("inner_landscapes")
 
 
-class Log(Protocol):
-    def say(self, line: str) -> None: ...
+class LogBuffer(logging.Handler):
+    """Keeps the newest records until it is closed. Logging never waits for a terminal or a disk."""
 
-    def warn(self, line: str) -> None: ...
+    def __init__(self, most: int) -> None:
+        super().__init__()
+        self._records: deque[logging.LogRecord] = deque(maxlen=most)
+        self.has_error = False
+        log.setLevel(logging.INFO)
+        log.addHandler(self)
 
-    def fail(self, line: str) -> None:
-        """A warning that something which was asked for is not done. The command exits with 1."""
+    def emit(self, record: logging.LogRecord) -> None:
+        record.msg, record.args = printable(record.getMessage()), ()
+        self._records.append(record)
+        self.has_error |= record.levelno >= logging.ERROR
+
+    def drain(self) -> Iterator[logging.LogRecord]:
+        while self._records:
+            yield self._records.popleft()
+
+    def close(self) -> None:
+        log.removeHandler(self)
+        super().close()
 
 
 @contextmanager
-def thread_faults_told(tell: Callable[[str], None]) -> Iterator[None]:
+def thread_faults_logged(level: int) -> Iterator[None]:
     """A thread that crashes would otherwise pass for one that has finished its work."""
     before = threading.excepthook
-    threading.excepthook = lambda fault: tell(f"A thread failed: {fault.exc_value!r}.")
+    threading.excepthook = lambda fault: log.log(level, f"A thread failed: {fault.exc_value!r}.")
     try:
         yield
     finally:

@@ -33,20 +33,24 @@ def channels_of(what: str, value: object) -> list[int]:
     return channels
 
 
-def seconds_of(what: str, value: object) -> float:
+def seconds_of(what: str, value: object, limits: tuple[int, int] | None = None) -> float:
     """A number of seconds, minutes:seconds or hours:minutes:seconds."""
     if not re.fullmatch(r"\s*(\d{1,9}(:[0-5]\d){0,2}(\.\d*)?|\.\d+)\s*", str(value)):
         raise LandscapeError(
             f'{what} cannot be {value!r}. Write seconds, like 90, or a time, like "1:30".'
         )
-    return sum(float(part) * 60.0**n for n, part in enumerate(reversed(str(value).split(":"))))
-
-
-def hold_of(what: str, value: object) -> float:
-    check_range(what, seconds := seconds_of(what, value), HOLDS)
+    seconds = sum(float(part) * 60.0**n for n, part in enumerate(reversed(str(value).split(":"))))
+    if limits:
+        check_range(what, seconds, limits)
     return seconds
 
 
 def names_a_file(name: str) -> bool:
     """By its ending: true of 'a.mp3', and not of the device 'USB 2.0'."""
     return is_url(name) or re.search(r".\.[^\W\d_][^\W_]{0,3}$", name) is not None
+
+
+def event_of(what: str, text: str) -> tuple[float, str, str | None]:
+    if not (found := re.fullmatch(r"\s*([\d:.]+)[,\s]+([A-Za-z_]+)\s*(?:=(.*))?", text, re.DOTALL)):
+        raise LandscapeError(f"{what} cannot be {text!r}. Write it like 1:30,energy=2 or 45,clear.")
+    return seconds_of(what, found[1]), found[2].lower(), found[3] and found[3].strip()

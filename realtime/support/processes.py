@@ -6,14 +6,18 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pkgutil import resolve_name
+from typing import Any
 
 import psutil
+
+from ..errors import LandscapeError, describe
 
 # A forked child would share this process's OpenGL context, sound streams and locks.
 PROCESSES = multiprocessing.get_context("spawn")
@@ -29,20 +33,77 @@ class Priority(Enum):
     IDLE = auto()  # runs only when the processor is idle
 
 
-class Child:
-    """Runs `job`, named as 'module:function', with the other end of `pipe` and the arguments."""
+class ChildError(LandscapeError):
+    """A child has ended, or frozen, without a word."""
 
-    def __init__(self, job: str, *arguments: object, priority: Priority = Priority.LOW) -> None:
-        self.pipe, theirs = PROCESSES.Pipe()
-        self.process = PROCESSES.Process(
-            target=_run, name=priority.name, args=(job, theirs, priority, arguments)
-        )
-        with theirs, _deaf_to_signals():
-            self.process.start()
 
-    def end(self) -> None:
-        self.process.kill()
-        self.process.join()
+class Supervisor:
+    """Keeps at most one child for a `job`, named as 'module:function'. Any thread may stop it.
+
+    The job is called with its end of the pipe and the arguments. What it raises is raised here.
+    """
+
+    pipe: Connection  # to the latest child
+
+    def __init__(self, job: str, priority: Priority, failure: str = "it has {}") -> None:
+        """`failure` is what to say of a child that has 'stopped' or 'frozen'."""
+        self._job, self._priority, self._failure = job, priority, failure
+        self.process: BaseProcess | None = None
+        self.is_enabled = True
+        self._starting = threading.Lock()
+
+    def start(self, *arguments: object) -> None:
+        with self._starting:
+            if not self.is_enabled:
+                raise ChildError(self._failure.format("stopped"))
+            try:
+                self.pipe, theirs = PROCESSES.Pipe()
+                given = self._job, theirs, self._priority, arguments
+                process = PROCESSES.Process(target=_run, name=self._priority.name, args=given)
+                with theirs, _deaf_to_signals():
+                    process.start()
+            except OSError as error:
+                raise LandscapeError(f"No process could be started ({error.strerror}).") from None
+            self.process = process
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # if it has ended, `receive` will tell why
+            self.pipe.send(message)
+
+    def receive(self, patience_seconds: float | None = None) -> Any:
+        """The next message. A child that gives none, or gives an error, is stopped."""
+        message: object = ChildError(self._failure.format("stopped"))
+        with suppress(EOFError, OSError):
+            has_come = self.pipe.poll(patience_seconds)
+            message = self.pipe.recv() if has_come else ChildError(self._failure.format("frozen"))
+        if isinstance(message, LandscapeError):
+            self.stop()
+            raise message
+        return message
+
+    def enable(self, is_enabled: bool) -> None:
+        """Disabling ends the child, without waiting for it, and lets no other start."""
+        with self._starting:
+            self.is_enabled = is_enabled
+            if not is_enabled and (process := self.process):
+                process.kill()
+
+    def stop(self, *, kills: bool = True) -> None:
+        """Wait for the child to end."""
+        if process := self.process:
+            if kills:
+                process.kill()
+            process.join()
+            self.process = None if self.process is process else self.process
+
+    def close(self) -> None:
+        self.enable(False)
+        self.stop()
+
+
+def start_thread(job: Callable[..., object], *arguments: object) -> threading.Thread:
+    (thread := threading.Thread(target=job, args=arguments, daemon=True)).start()
+    return thread
 
 
 @atexit.register
@@ -82,8 +143,12 @@ def _run(job: str, pipe: Connection, priority: Priority, arguments: tuple[object
         # This moves aside at once, where a nice one ends its slice.
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if priority is not Priority.LOW:
-        threading.Thread(target=_die_with_parent, daemon=True).start()
-    resolve_name(job)(pipe, *arguments)  # imported only now, at its own priority
+        start_thread(_die_with_parent)
+    try:
+        resolve_name(job)(pipe, *arguments)  # imported only now, at its own priority
+    except Exception as error:
+        with suppress(OSError):  # the parent has gone
+            pipe.send(LandscapeError(describe(error)))
 
 
 def _die_with_parent() -> None:

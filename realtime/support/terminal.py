@@ -1,13 +1,14 @@
-"""What the commands print. Names and credits are always plain text, never markup."""
+"""The terminal: its streams, its signals, lines, tables and bars. Names are never markup."""
 
 import errno
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..errors import LandscapeError
 from .logs import printable
@@ -16,7 +17,8 @@ from .progress import Progress
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from ..drivers.live import Played
+
+_bars: list[Any] = []  # the one that is showing, if any
 
 
 class _Forgiving(io.FileIO):
@@ -54,6 +56,20 @@ def open_streams() -> None:
     os.close(descriptor)
 
 
+def stop_on_signals() -> None:
+    """As on Ctrl-C. A closing terminal sends two, and the second must not cut files short."""
+
+    def interrupt_once(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, interrupt_once)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, interrupt_once)
+    elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
+        signal.signal(signal.SIGHUP, interrupt_once)
+
+
 def check_printed() -> None:
     """For a command whose job is what it prints. A reader that has seen enough is no failure."""
     sys.stdout.flush()
@@ -75,21 +91,6 @@ def say_written(frames: int, outputs: Iterable[Path | None], seconds: float) -> 
     say(f"Wrote {frames} frames to {written} in {seconds:.1f} s.")
 
 
-def say_painted(played: "Played", tell: Callable[[str], None] = say) -> None:
-    pace = played.pace
-    if played.shed_frames:
-        tell(
-            f"Shed paint in {played.shed_frames} frames: they had fewer strokes, so as to keep up. "
-            "A smaller --size would keep them all."
-        )
-    tell(f"The longest frame took {pace.longest_seconds * 1000:.0f} ms.")
-    tell(
-        f"Painted {pace.frames} frames in {pace.seconds:.1f} s "
-        f"({pace.frames / max(pace.seconds, 1e-9):.1f} fps, {pace.late_frames} late), "
-        f"and heard {played.music_seconds:.1f} s of music."
-    )
-
-
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
@@ -102,8 +103,10 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress_bar(label: str, tell: Callable[[str], None] = say) -> Iterator[Progress]:
-    """A bar that appears at the first progress. In a log it is a line at each tenth."""
+def progress_bar(
+    label: str, tell: Callable[[str], None] = say, note: str = ""
+) -> Iterator[Progress]:
+    """It appears, under any `note`, at the first progress. In a log it is a line each tenth."""
     from rich import progress
     from rich.console import Console
 
@@ -113,6 +116,11 @@ def progress_bar(label: str, tell: Callable[[str], None] = say) -> Iterator[Prog
     task = bar.add_task(label, total=None)
 
     def advance(done: int, total: int | None) -> None:
+        if _bars[-1:] != [bar]:  # a terminal shows one at a time
+            _stop_bar()
+            _bars.append(bar)
+            if note:
+                tell(note)
         if console.is_terminal:
             bar.start()
             bar.update(task, completed=done, total=total)
@@ -122,5 +130,9 @@ def progress_bar(label: str, tell: Callable[[str], None] = say) -> Iterator[Prog
     try:
         yield advance
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        _stop_bar()
+
+
+def _stop_bar() -> None:
+    if _bars and (bar := _bars.pop()).live.is_started:
+        bar.stop()

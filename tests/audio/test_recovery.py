@@ -9,6 +9,7 @@ import pytest
 
 from inner_landscapes.audio import player as player_module
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+from inner_landscapes.audio.inputs import InputOptions
 from inner_landscapes.audio.microphone import Microphone
 from inner_landscapes.audio.player import Player
 from inner_landscapes.audio.source import Sound
@@ -28,7 +29,7 @@ def hears(microphone, rig):
 @pytest.mark.parametrize(("fail", "mend"), FAULTS)
 def test_a_microphone_comes_back_with_its_server_and_leaves_nothing_over(rig, log, fail, mend):
     before = set(psutil.Process().children())
-    with closing(Microphone("mic", [], log)) as microphone:
+    with closing(Microphone(InputOptions("mic"))) as microphone:
         assert hears(microphone, rig)
         getattr(rig, fail)()
         eventually(lambda: log.warnings)
@@ -45,7 +46,7 @@ def test_a_microphone_comes_back_with_its_server_and_leaves_nothing_over(rig, lo
 
 @pytest.mark.parametrize(("fail", "mend"), FAULTS)
 def test_a_song_keeps_its_time_without_speakers_and_is_heard_again(rig, log, fail, mend):
-    with closing(Player.of(SoundFile(DEMO_TRACK), None, True, log)) as player:
+    with closing(Player.of(SoundFile(DEMO_TRACK), None, True)) as player:
         eventually(lambda: not player.speakers.trouble)
         player.start()
         getattr(rig, fail)()
@@ -54,7 +55,7 @@ def test_a_song_keeps_its_time_without_speakers_and_is_heard_again(rig, log, fai
         eventually(lambda: player.read() and player.seconds_read > lost_at + 1)
         getattr(rig, mend)()
         eventually(lambda: log.news)
-        with closing(Microphone("mic", [], log)) as microphone:
+        with closing(Microphone(InputOptions("mic"))) as microphone:
             heard = []
             eventually(lambda: heard.append(microphone.read().peak) or sum(map(bool, heard)) > 8)
         assert (player.speakers.trouble, len(log.warnings)) == ("", 1)
@@ -63,7 +64,7 @@ def test_a_song_keeps_its_time_without_speakers_and_is_heard_again(rig, log, fai
 def test_an_interface_is_waited_for_and_found_by_name_under_any_index(rig, log):
     with (
         running("paplay", DEMO_TRACK, env=rig.env),  # which the default microphone would hear
-        closing(Microphone("scarlett", [], log, waits=True)) as microphone,
+        closing(Microphone(InputOptions("scarlett", waits=True))) as microphone,
     ):
         assert "named 'scarlett'. Choose from 'default'" in eventually(lambda: log.warnings)[0]
         for others in ({}, {"camera": rig, "Scarlett_Solo": rig}):
@@ -78,7 +79,7 @@ def test_an_interface_is_waited_for_and_found_by_name_under_any_index(rig, log):
             eventually(lambda: microphone.read() and "not connected" in microphone.trouble)
 
 
-def test_inputs_7_and_8_of_an_interface_can_be_chosen(rig, log, tmp_path):
+def test_inputs_7_and_8_of_an_interface_can_be_chosen(rig, tmp_path):
     names = "front-left,front-right,rear-left,rear-right,front-center,lfe,side-left,side-right"
     sink = "sink_name=desk", "channels=8", "rate=96000", f"channel_map={names}", "norewinds=1"
     rig.run("pactl", "load-module", "module-null-sink", *sink)
@@ -88,7 +89,7 @@ def test_inputs_7_and_8_of_an_interface_can_be_chosen(rig, log, tmp_path):
     song = write_sound(tmp_path / "eight.wav", sound, 8000)
     with (
         running("paplay", "--device=desk", f"--channel-map={names}", song, env=rig.env),
-        closing(Microphone("mic", [7, 8], log)) as microphone,
+        closing(Microphone(InputOptions("mic", [7, 8]))) as microphone,
     ):
         eventually(lambda: microphone.read().peak > 0.1)
         mono = eventually(lambda: time.sleep(0.3) or ((s := microphone.read()).peak and s)).mono
@@ -112,16 +113,14 @@ def test_sound_that_nobody_reads_is_dropped_and_not_hoarded(monkeypatch):
         assert player.read().seconds == pytest.approx(60, abs=0.5)
 
 
-def test_speakers_that_take_most_of_a_second_play_unbroken_and_in_step(
-    rig, log, tmp_path, monkeypatch
-):
+def test_speakers_that_take_most_of_a_second_play_unbroken_and_in_step(rig, tmp_path, monkeypatch):
     """PulseAudio keeps this much between a program and its sink, as for wireless speakers."""
     sound = np.concatenate([np.zeros(3 * 48_000), tone(440, 3, 48_000)])
     song = SoundFile(write_sound(tmp_path / "a.wav", sound, 48_000))
     heard, began = [], {}
-    with closing(Microphone("mic", [], log)) as microphone:
+    with closing(Microphone(InputOptions("mic"))) as microphone:
         monkeypatch.setenv("PULSE_LATENCY_MSEC", "900")
-        with closing(Player.of(song, None, False, log)) as player:
+        with closing(Player.of(song, None, False)) as player:
             microphone.read()
             player.start()
             while (painted := player.read()) is not None:

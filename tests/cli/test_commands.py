@@ -81,7 +81,7 @@ def run(tmp_path, monkeypatch, capfd):
         ("render -o a.mp4 --set energy", "--set energy=1.5"),
         ("render -o a.mp4 --set enrgy=1", "Did you mean 'energy'?"),
         ("render -o a.mp4 --set zoom=4", "auto, or a whole number from 1 to 3"),
-        ("render -o a.mp4 --style oil", "'brush', 'classic'"),
+        ("render -o a.mp4 --style oil", "It takes brush or classic"),
         ("render --colour", "No such option"),
         ("render joy song.wav", "See `inner-landscapes render --help`"),
         ("render -i song.wav -o a.mp4 --start 1:30", "song.wav ends at 3.0 s"),

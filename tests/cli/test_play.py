@@ -121,7 +121,7 @@ def test_painting_goes_on_and_quits_when_the_sound_server_dies_or_freezes(deskto
         (["--monitor", "0"], "no monitor 0"),
         (["--learn", "dimmer"], "need a MIDI input"),
         (["--osc", "port"], "--osc cannot be"),
-        (["--loop"], "for playing a file"),
+        (["--loop"], "--loop is for a file"),
     ],
 )
 def test_an_unknown_device_gets_one_line(desktop, arguments, cause):

@@ -108,7 +108,7 @@ def test_a_dead_encoder_ends_the_recording_and_not_the_picture(desktop):
     with desktop.playing("play", "-i", "demo", "--record", "a.mp4", "--osc", 0, *SMALL) as play:
         recorded(3)
         encoder_of(play).kill()
-        play.said("The recording has stopped: the encoder died. a.mp4 plays up to there.")
+        play.said("The recording has stopped: its encoder has stopped. a.mp4 plays up to there.")
         assert is_moving(desktop)
         play.osc().send_message("/record", 1)
         recorded(0.5, Path(play.said(r"Recording (inner.*mp4)")[1]).with_suffix(".take"))

@@ -55,6 +55,23 @@ def test_the_example_runs_as_it_is_and_its_keys_work(desktop):
     assert left == {"canvas.png", "show.log", "status.json"}
 
 
+def test_osc_steers_a_show_whose_keys_are_locked(desktop):
+    entries = (f'piece = "{name}"; sound = "demo"' for name in ("joy", "calm", "grief"))
+    path = write_show("lock_keys = true", *entries)
+    with desktop.playing("show", path, *SMALL, "--osc", 0) as show:
+        osc = show.osc()
+        eventually(desktop.painted_box)
+        osc.send_message("/piece", "grief")
+        eventually(lambda: status()["piece"] == "grief")
+        osc.send_message("/set/dimmer", 0.0)
+        eventually(lambda: not desktop.painted_box())
+        osc.send_message("/record", 1)
+        show.said("This show does not record")
+        osc.send_message("/quit", 1)
+        show.finish()
+    assert "OSC: 3 obeyed, 1 ignored" in Path("state/show.log").read_text()
+
+
 def test_the_speakers_play_round_and_round_with_no_gap_past_a_broken_piece(desktop):
     folder = Path("Heß 音楽: 100% 'a'")
     folder.mkdir()
@@ -99,7 +116,7 @@ def test_the_status_tells_painting_deaf_and_frozen_apart_and_so_does_the_watchdo
             assert "no sound input named 'desk'" in status()["trouble"]["microphone"]
             assert {"READY=1", "WATCHDOG=1"} <= set(told())
             desktop.press("Escape", "q", "space")
-            desktop.rig.offer(controller=desktop.rig)
+            desktop.rig.offer(desk=desktop.rig)
             eventually(lambda: (status()["state"], status()["trouble"]) == ("painting", {}))
             os.kill(desktop.x_pid, signal.SIGSTOP)
             try:

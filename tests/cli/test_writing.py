@@ -49,7 +49,7 @@ class Job:
         landscape().save("a.png")
         write_sound("song.wav", drums(2.5))
         if name == "replay":
-            self._record(request.getfixturevalue("joy"), request.getfixturevalue("log"))
+            self._record(request.getfixturevalue("joy"))
         if name in ("learn", "blend"):
             self.line += ["--encoder", str(request.getfixturevalue("encoder"))]
             shutil.copy(ROOT / "tests/stored/format-1.moods", "m")
@@ -58,11 +58,11 @@ class Job:
                 landscape().rotate(90 * mood).save(f"moods/{mood}/a.png")
                 write_sound(f"moods/{mood}/a.wav", sound(3))
 
-    def _record(self, joy, log):
+    def _record(self, joy):
         with closing(HeadlessContext()) as context, context.current() as gl:
             engine = Engine(gl, joy.checkpoint, run := Run((160, 160)))
-            recording = begun(Path("gig.MOV"), engine, run, 48_000, log)
-            recording.add(engine, FrameRequest(joy, ""), Sound.silence(3, 48_000), 1)
+            recording = begun(Path("gig.MOV"), engine, run, 48_000)
+            recording.add(engine, FrameRequest(joy), Sound.silence(3, 48_000))
             recording.end()
             recording.wait()
 

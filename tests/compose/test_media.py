@@ -113,13 +113,13 @@ def test_the_piano_roll_shows_a_note_where_it_sounds():
 def test_a_camera_that_is_absent_freezes_or_dies_is_told_of_once_and_comes_back(film, log):
     path = film("a.mp4").with_name("camera.mp4")
     with pytest.raises(LandscapeError, match=r"camera\.mp4' gives no picture .*--camera"):
-        Camera(str(path), log).check()
-    camera = Camera(str(path), log)
+        Camera(str(path)).check()
+    camera = Camera(str(path))
     assert (camera.frame(), camera.frame(), len(log.warnings)) == (None, None, 1)
     path.with_name("a.mp4").rename(path)
     for fault in (psutil.Process.suspend, psutil.Process.kill):
         assert (camera.frame().shape, camera.trouble) == ((450, 800, 3), "")
-        fault(process := psutil.Process(camera._child.process.pid))
+        fault(process := psutil.Process(camera.child.process.pid))
         eventually(lambda: camera.frame() is None)
         assert not process.is_running()
     camera.close()

@@ -17,7 +17,7 @@ from inner_landscapes.compose.mood.model import HEADER_KEY, Model, load_model, t
 from inner_landscapes.compose.mood.ranking import two_of
 from inner_landscapes.compose.mood.recognition import held_out_recognition, recognition
 from inner_landscapes.compose.mood.songs import sound_features
-from inner_landscapes.compose.sources import picture_at, picture_of
+from inner_landscapes.compose.sources import picture_of
 from tests.harness.commands import ROOT
 from tests.harness.painting import landscape, listen
 from tests.harness.sounds import chords, drums, hiss
@@ -29,12 +29,18 @@ STORED = ROOT / "tests/stored/format-1.moods"
 def changes(joy, sound, hold_seconds, performer=None):
     """The seconds at which the piece changes, and to which."""
     model, painted = load_model(STORED), [(0, "calm")]
-    ways = {name: direction_of(model, picture_at(Path(name)), name) for name in ("joy", "grief")}
-    chooser = Chooser(model, ways, lambda name: painted.append((frame / 30, name)), hold_seconds)
+    ways = {name: direction_of(model, Path(name)) for name in ("joy", "grief")}
+    chooser = Chooser(
+        model,
+        ways,
+        lambda name: painted.append((frame / 30, name)),
+        lambda: painted[-1][1],
+        hold_seconds,
+    )
     for frame, music in enumerate(listen(joy.checkpoint.profile, sound)):
         if performer == frame / 30:
             painted.append((performer, "calm"))
-        chooser.hear(music, painted[-1][1])
+        chooser.hear(music)
     return [(round(seconds), name) for seconds, name in painted[1:]]
 
 
@@ -63,14 +69,15 @@ def test_a_piece_is_held_whoever_chose_it(joy):
     assert changes(joy, drums(40), 20, performer=15) == [(11, "joy"), (15, "calm"), (35, "joy")]
 
 
-def test_a_model_knows_a_picture_as_a_piece_and_at_any_size_but_not_another(sun):
+def test_a_model_knows_a_picture_as_a_piece_and_at_any_size_but_not_another(sun, tmp_path):
     pictures = [landscape().rotate(180), landscape(), Image.new("RGB", (9, 9), "red")]
     model = Model(None, np.array([thumbnail_of(picture) for picture in pictures]), np.arange(3))
     known = picture_of(sun), landscape().resize((99, 77)), pictures[2]
     assert [model.embedding_of(picture) for picture in known] == [1, 1, 2]
     for other in (picture_of(load_piece("joy")), Image.new("RGB", (9, 9), "blue")):
-        with pytest.raises(LandscapeError, match=r"has not met a\.jpg"):
-            direction_of(model, other, "a.jpg")
+        other.save(tmp_path / "a.jpg")
+        with pytest.raises(LandscapeError, match=r"has not met .*a\.jpg"):
+            direction_of(model, tmp_path / "a.jpg")
 
 
 def test_recognition_is_the_mean_over_every_draw_of_four_songs():

@@ -10,12 +10,14 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import load_piece
+from inner_landscapes.audio.inputs import InputOptions
 from inner_landscapes.compose.own_input import OwnInput
 from inner_landscapes.compose.sources import kind_of
 from inner_landscapes.compose.synesthete.images import tile_of
 from inner_landscapes.compose.synesthete.topline import top_line
 from inner_landscapes.picture.reading import open_picture
 from inner_landscapes.show.file import read_show
+from inner_landscapes.show.player import ShowPlayer
 from inner_landscapes.show.playlist import Playlist
 from tests.harness.commands import command
 from tests.harness.desktop import Painted
@@ -69,7 +71,7 @@ def test_a_morph_has_24_pictures_a_second_and_its_music(fluidsynth, tmp_path):
         ("compose a.mid -o b.png", "a.mid is damaged or is not a standard MIDI file"),
         ("compose greif -o b.mid", "Did you mean 'grief'?"),
         ("compose joy a.mid -o b.mp4", "a.mid is not a picture"),
-        ("render --soundfont a.mid -o b.mp4", "--soundfont needs --input own"),
+        ("render --soundfont a.mid -o b.mp4", "--soundfont is for its own music or the camera"),
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_nothing(tmp_path, line, cause):
@@ -88,22 +90,23 @@ def test_only_a_picture_that_moves_is_a_video(tmp_path):
     assert [name for name, kind in kinds.items() if kind == "a video"] == ["b.gif"]
 
 
-def test_the_music_follows_the_piece_and_one_that_comes_back_goes_on(fluidsynth, joy, log):
-    band, playing = OwnInput(None, 0, log), [joy]
-    parts, news = band.parts(lambda: playing[0]), []
+def test_the_music_follows_the_piece_and_one_that_comes_back_goes_on(fluidsynth, joy):
+    source, playing = OwnInput(InputOptions("own")), [joy]
+    parts, news = source.parts(lambda: playing[0]), []
     for playing[0] in (joy, load_piece("grief"), joy):
         assert heard(parts, 60).std() > 0.005
-        news.append(band.news)
+        news.append(source.news)
     assert news == ["Verse 1 of joy", "Verse 1 of grief", "Verse 2 of joy"]
 
 
-def test_a_show_plays_new_music_at_each_turn_and_after_a_restart(fluidsynth, log, tmp_path):
+def test_a_show_plays_new_music_at_each_turn_and_after_a_restart(fluidsynth, tmp_path):
     (tmp_path / "a.toml").write_text('input = "own"\n[[pieces]]\npiece = "joy"\nduration = 3')
-    playlist = Playlist(read_show(tmp_path / "a.toml"), log, own=OwnInput(None, 0, log))
-    parts, resumed = (playlist.parts(playlist.turn_from(0), at, deque()) for at in (0, 1))
+    playlist = Playlist(read_show(tmp_path / "a.toml"))
+    player = ShowPlayer(playlist, None, {"own": OwnInput(InputOptions("own"))})
+    parts, resumed = (player.parts(playlist.turn_from(0), at, deque()) for at in (0, 1))
     first, second = heard(parts, 20), heard(islice(parts, 10, None), 20)
     sounds = [sound[:40_000] for sound in (first, second, heard(resumed, 20))]
-    sounds.append(heard(playlist.parts(playlist.turn_from(-1), 0, deque()), 20)[:40_000])
+    sounds.append(heard(player.parts(playlist.turn_from(-1), 0, deque()), 20)[:40_000])
     assert np.abs(np.triu(np.corrcoef(sounds), 1)).max() < 0.5
 
 

@@ -7,13 +7,13 @@ from inner_landscapes.pieces.setlist import Setlist
 
 
 @pytest.fixture
-def open_controller(log):
+def open_controller():
     with ExitStack() as stack:
 
         def opened(*pieces, **changes):
-            setlist = stack.enter_context(closing(Setlist(list(map(str, pieces)), log)))
+            setlist = stack.enter_context(closing(Setlist(list(map(str, pieces)))))
             setlist.start()
-            return Controller(setlist, changes, log)
+            return Controller(setlist, changes)
 
         yield opened
 

@@ -74,7 +74,7 @@ def test_zoom_is_held_where_it_is_and_energy_stays_in_range(controller):
         assert settings_of(controller).energy == limit
 
 
-def test_live_changes_outlast_a_piece_until_a_reset_which_spares_the_hall(open_controller, mine):
+def test_live_changes_outlast_a_piece_until_a_reset_which_spares_the_venue(open_controller, mine):
     mine.write_text('checkpoint = "joy"\nflip = "both"')
     controller = open_controller(mine, style="classic")
     controller.apply("width", 3)
@@ -172,9 +172,9 @@ def test_a_picture_that_was_stepped_past_does_not_take_over(
     assert controller.request().piece.name == "grief"
 
 
-def test_pieces_may_have_the_names_of_bundled_ones(tmp_path, mine, log):
+def test_pieces_may_have_the_names_of_bundled_ones(tmp_path, mine):
     landscape().save(tmp_path / "joy.png")
-    own = Setlist([str(mine.rename(tmp_path / "Calm.toml"))], log)
+    own = Setlist([str(mine.rename(tmp_path / "Calm.toml"))])
     assert [entry.name for entry in own.entries] == ["anxiety", "Calm", "grief", "joy", "nostalgia"]
-    waiting = Setlist([str(tmp_path / "joy.png")] * 2, log)
-    assert waiting.loaded.entry.path == bundled()["joy"]
+    waiting = Setlist([str(tmp_path / "joy.png")] * 2)
+    assert waiting.current.files[0] == bundled()["joy"]

@@ -38,7 +38,7 @@ def play(monkeypatch, controller):
 
 
 def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, controller, log):
-    with closing(Midi("mpk", None, [], log)) as midi:
+    with closing(Midi("mpk", None, [])) as midi:
         settings = play(midi, "B0 07 00  F8  B3 01 7F  E0 00 40  F0 7E 01 F7").piece.settings
         assert (settings.dimmer, settings.energy) == (0, 2.5)
         assert play(midi, "99 28 10  89 28 40").blackout  # a soft hit, and its release
@@ -52,25 +52,25 @@ def test_the_default_map_sweeps_settings_fires_actions_and_chooses_pieces(play, 
     ]
 
 
-def test_a_map_can_name_channels_values_and_buttons(play, log, tmp_path):
+def test_a_map_can_name_channels_values_and_buttons(play, tmp_path):
     (tmp_path / "map.toml").write_text(
         '[controllers]\n9 = "width 4 1"\n"2/9" = "walkers"\n10 = "flip"\n11 = "blackout"\n'
         '[programs]\n0 = "style classic"'
     )
-    with closing(Midi("MPK", tmp_path / "map.toml", [], log)) as midi:
+    with closing(Midi("MPK", tmp_path / "map.toml", [])) as midi:
         request = play(midi, "B0 09 7F  B1 09 01  B0 0A 7F  C0 00  B0 0B 50  B0 0B 60  B0 07 00")
     now = request.piece.settings
     assert (now.width, now.walkers, now.flip, now.style) == (1, 788, "both", "classic")
     assert (request.blackout, now.dimmer) == (True, 1)
 
 
-def test_controls_are_learned_by_moving_them_and_kept_for_the_next_run(play, log):
-    with closing(Midi("mpk", None, ["relief 0 2", "freeze"], log)) as midi:
+def test_controls_are_learned_by_moving_them_and_kept_for_the_next_run(play):
+    with closing(Midi("mpk", None, ["relief 0 2", "freeze"])) as midi:
         play(midi, "90 3C 40  80 3C 00")  # a note cannot sweep a setting
         assert play(midi, "B1 15 10  B1 15 11  B1 15 7F").piece.settings.relief == 2
         assert not play(midi, "90 3C 40  80 3C 00").frozen
     assert "# the modulation wheel" in own_map().read_text()
-    with closing(Midi("mpk", None, [], log)) as midi:
+    with closing(Midi("mpk", None, [])) as midi:
         request = play(midi, "B1 15 00  90 3C 40")
     assert (request.piece.settings.relief, request.frozen) == (0, True)
 
@@ -95,9 +95,9 @@ def test_a_broken_map_names_its_line_and_the_cause(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize(("name", "cause"), [("korg", "Choose from 'Midi T"), ("mi", "could be")])
-def test_an_unknown_port_gets_the_list(play, log, name, cause):
+def test_an_unknown_port_gets_the_list(play, name, cause):
     with pytest.raises(LandscapeError, match=cause):
-        Midi(name, None, [], log)
+        Midi(name, None, [])
 
 
 def test_without_the_extra_the_message_names_it(monkeypatch):
@@ -109,17 +109,17 @@ def test_without_the_extra_the_message_names_it(monkeypatch):
 @pytest.mark.parametrize(
     "fader", ["B0 07 40 27 11", "B0 27 11 07 40", "B0 27 10 27 11 07 41 27 00"]
 )
-def test_the_two_halves_of_a_14_bit_fader_are_learned_as_one(play, log, monkeypatch, fader):
+def test_the_two_halves_of_a_14_bit_fader_are_learned_as_one(play, monkeypatch, fader):
     monkeypatch.setattr("inner_landscapes.control.midi.PAIR_SECONDS", 60)
-    with closing(Midi("mpk", None, ["curl", "jag"], log)) as midi:
+    with closing(Midi("mpk", None, ["curl", "jag"])) as midi:
         play(midi, fader)
         settings = play(midi, "B0 07 7F 27 00  B0 27 05  B0 10 00").piece.settings
     learned = {a[2]: b.name for a, b in read_map(own_map()).items() if a[1] == 1}
     assert (learned, settings.curl) == ({7: "curl", 16: "jag"}, 4)
 
 
-def test_separate_controls_32_apart_are_still_learned_apart(play, log):
-    with closing(Midi("mpk", None, ["curl", "freeze"], log)) as midi:
+def test_separate_controls_32_apart_are_still_learned_apart(play):
+    with closing(Midi("mpk", None, ["curl", "freeze"])) as midi:
         play(midi, "B0 00 40")
         time.sleep(0.05)
         play(midi, "B0 20 7F")
@@ -129,11 +129,21 @@ def test_separate_controls_32_apart_are_still_learned_apart(play, log):
 def test_a_controller_that_is_unplugged_lets_go_and_is_opened_again(
     play, controller, log, monkeypatch
 ):
-    with closing(Midi("mpk", None, [], log)) as midi:
+    with closing(Midi("mpk", None, [])) as midi:
         assert play(midi, "B0 40 7F").frozen
         monkeypatch.setattr(mido, "get_input_names", lambda: ["Midi Through 14:0"])
         eventually(lambda: log.warnings)
         assert not play(midi, "").frozen
         monkeypatch.setattr(mido, "get_input_names", lambda: ["MPK 49 20:0", "MPK mini 24:0"])
         eventually(lambda: log.news[-1] == "The MIDI input 'MPK mini 24:0' is back.")
+        assert play(midi, "B0 07 00").piece.settings.dimmer == 0
+
+
+def test_a_show_waits_for_a_controller_that_is_absent_at_the_start(play, log, monkeypatch):
+    monkeypatch.setattr("inner_landscapes.control.midi_port.find_spec", bool)
+    with closing(Midi("nano", None, [], waits=True)) as midi:
+        time.sleep(1.2)
+        assert ["no MIDI input named 'nano'" in line for line in log.warnings] == [True]
+        monkeypatch.setattr(mido, "get_input_names", lambda: ["nanoKONTROL 28:0"])
+        eventually(lambda: log.news == ["Listening for MIDI from nanoKONTROL 28:0."])
         assert play(midi, "B0 07 00").piece.settings.dimmer == 0

@@ -12,13 +12,14 @@ from tests.harness.processes import eventually
 
 
 @pytest.fixture
-def osc(log):
-    with closing(Osc("0", log)) as opened:
+def osc():
+    with closing(Osc("0")) as opened:
         yield opened
 
 
 def deliver(osc, controller, *packets):
     """Returns the panel's line once all have been dealt with."""
+    controller.switches["help"] = controller.new_switch("help")  # as a session does
     with socket.socket(type=socket.SOCK_DGRAM) as sender:
         for packet in [*packets, build_msg("/help", 1)]:
             sender.sendto(getattr(packet, "dgram", packet), ("127.0.0.1", osc.port))
@@ -34,10 +35,10 @@ def bundle(*contents):
     return builder.build()
 
 
-def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc, log):
+def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc):
     assert osc._socket.getsockname() == ("127.0.0.1", osc.port)
     with pytest.raises(LandscapeError, match="cannot listen at"):
-        Osc(str(osc.port), log)
+        Osc(str(osc.port))
 
 
 def test_every_setting_can_be_set(osc, controller):
@@ -98,5 +99,5 @@ def test_an_address_pattern_reaches_all_that_it_matches_and_no_more(osc, control
     patterns = {"/set/{width,length}": 2, "/set/?ag": 3, "/set/[b-c]ur*": 4, "/s*y": 9}
     hostile = build_msg("/set/" + "*" * 400 + "{a,b}" * 100, 1)
     news = deliver(osc, controller, *(build_msg(*pair) for pair in patterns.items()), hostile)
-    wanted = controller._loaded.piece.changed(width=2, length=2, jag=3, burst=4, curl=4).settings
+    wanted = controller.pieces.current.changed(width=2, length=2, jag=3, burst=4, curl=4).settings
     assert (controller.settings, news) == (wanted, "OSC: 4 obeyed, 2 ignored")

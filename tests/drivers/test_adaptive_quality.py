@@ -4,17 +4,22 @@ import pytest
 from inner_landscapes import load_piece
 from inner_landscapes.analysis.features import AudioFeatures
 from inner_landscapes.control.request import FrameRequest
-from inner_landscapes.drivers.adaptive_quality import AdaptiveQuality, load_of
+from inner_landscapes.drivers.adaptive_quality import AdaptiveQuality
+from inner_landscapes.paint.styles import STYLES
 from inner_landscapes.pieces.presets import bundled
 
 EXTREMES = [{"energy": 4, "width": 0.25}, {"style": "classic", "walkers": 100_000, "steps": 16}]
 
 
-def governed(piece, cost, fps=30, frames=600, loudness=1):
+def load_of(settings):
+    return STYLES[settings.style].cost(settings)
+
+
+def adapted(piece, cost, fps=30, frames=600, loudness=1):
     """Each loud frame's share shed and its seconds, if `cost` gives those from load and frame."""
     quality, rows = AdaptiveQuality(fps), []
     for frame in range(frames):
-        request = quality.limit(FrameRequest(piece, ""))
+        request = quality.limit(FrameRequest(piece))
         seconds = cost(load_of(request.settings), frame)
         quality.note(request, AudioFeatures(None, loudness=loudness, resting=False), seconds)
         rows.append((request.shed, seconds))
@@ -25,15 +30,15 @@ def governed(piece, cost, fps=30, frames=600, loudness=1):
 @pytest.mark.parametrize("changes", EXTREMES)
 def test_extreme_settings_are_held_back_on_a_slow_machine_only(joy, changes):
     piece = joy.changed(**changes)
-    assert governed(piece, lambda load, _: 0.025 * load)[1].max() < 0.07
-    assert governed(piece, lambda load, _: 0.0001 * load)[0][-1] == 0
+    assert adapted(piece, lambda load, _: 0.025 * load)[1].max() < 0.07
+    assert adapted(piece, lambda load, _: 0.0001 * load)[0][-1] == 0
 
 
 @pytest.mark.parametrize("style", ["brush", "classic"])
 def test_a_slow_spell_sheds_paint_gently_to_keep_the_pace_and_then_takes_it_up(joy, style):
     piece = joy.changed(style=style)
     usual = load_of(piece.settings)
-    shed, seconds = governed(piece, lambda load, n: 0.01 + load / usual * (0.04 if n < 400 else 0))
+    shed, seconds = adapted(piece, lambda load, n: 0.01 + load / usual * (0.04 if n < 400 else 0))
     assert 0.75 < 30 * seconds[60:400].min() <= 30 * seconds[60:400].max() < 0.95
     assert np.abs(np.diff(shed)).max() < 0.05
     assert not shed[460:].any()
@@ -41,13 +46,13 @@ def test_a_slow_spell_sheds_paint_gently_to_keep_the_pace_and_then_takes_it_up(j
 
 def test_a_fast_machine_is_granted_full_energy_in_moderate_music_but_not_in_a_hush(joy):
     def last_shed(loudness):
-        return governed(joy.changed(energy=4), lambda *_: 0.002, loudness=loudness)[0][-1]
+        return adapted(joy.changed(energy=4), lambda *_: 0.002, loudness=loudness)[0][-1]
 
     assert (last_shed(0.7), last_shed(0.2) > 0.3) == (0, True)
 
 
 def test_a_hopeless_machine_still_paints_to_the_music(joy):
-    shed, _ = governed(joy, lambda *_: 1)
+    shed, _ = adapted(joy, lambda *_: 1)
     assert shed[-1] == shed.max() == pytest.approx(0.6)
 
 
@@ -63,4 +68,4 @@ def test_a_hopeless_machine_still_paints_to_the_music(joy):
 def test_a_machine_that_mostly_keeps_up_sheds_nothing_of_the_bundled_pieces(fps, cost):
     for piece in map(load_piece, bundled()):
         for styled in (piece, piece.changed(style="classic")):
-            assert not governed(styled, cost, fps, 100)[0].any()
+            assert not adapted(styled, cost, fps, 100)[0].any()

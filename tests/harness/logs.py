@@ -1,13 +1,27 @@
 """What the product logs, kept for a test to read."""
 
+import logging
+from contextlib import contextmanager
 
-class Heard:
-    """A log that keeps its lines."""
+from inner_landscapes.support.logs import log
 
+
+class Logged(logging.Handler):
     def __init__(self):
+        super().__init__()
         self.news, self.warnings, self.failures = [], [], []
-        self.say, self.warn, self.fail = (
-            self.news.append,
-            self.warnings.append,
-            self.failures.append,
-        )
+        self.warn = self.warnings.append  # for the API's `warn=`
+
+    def emit(self, record):
+        lines = {"INFO": self.news, "WARNING": self.warnings, "ERROR": self.failures}
+        lines[record.levelname].append(record.getMessage())
+
+
+@contextmanager
+def logged():
+    log.setLevel(logging.INFO)
+    log.addHandler(handler := Logged())
+    try:
+        yield handler
+    finally:
+        log.removeHandler(handler)

@@ -7,10 +7,10 @@ from inner_landscapes.record.recording import Recording
 from tests.harness.processes import eventually
 
 
-def begun(path, engine, run, rate, log):
-    recording = Recording(lambda: Destination(path, force=True), run, rate, log)
+def begun(path, engine, run, rate):
+    recording = Recording(lambda: Destination(path, force=True), run, rate)
     eventually(lambda: recording.is_ready)
-    recording.begin(engine, "a driver")
+    recording.begin(engine)
     return recording
 
 

@@ -78,7 +78,7 @@ from PIL import ImageGrab
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.canvas import Canvas
 
-window = Window((400, 300), 30, None, False, None)
+window = Window((400, 300), 30, None, False)
 canvas = Canvas(window.gl, (400, 300))
 canvas.paint = np.full((300, 400, 4), 65535, np.uint16)
 real = glfw.get_framebuffer_size
@@ -105,7 +105,7 @@ from PIL import ImageGrab
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.canvas import Canvas
 
-window = Window((400, 300), 30, None, False, None)
+window = Window((400, 300), 30, None, False)
 for width, height in (400, 300), (200, 150), (440, 330):
     canvas = Canvas(window.gl, (width, height))
     stripes = np.arange(width, dtype=np.uint16)[:, None] % 2 * 65535
@@ -133,7 +133,7 @@ if sys.argv[1] == "scaled":  # Cocoa's list leaves out the mode of a scaled Reti
     listed = glfw.get_video_modes
     glfw.get_video_modes = lambda m: [mode for mode in listed(m) if mode.size.width != 800]
 glfw.swap_interval = lambda frames: print("interval", frames)
-window = Window((400, 300), 60, None, True, None)
+window = Window((400, 300), 60, None, True)
 window.show(Canvas(window.gl, (400, 300)))
 window.events()
 print("fills", window.fills_a_monitor, *glfw.get_window_size(window._handle), flush=True)

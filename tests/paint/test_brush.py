@@ -9,22 +9,15 @@ from inner_landscapes.analysis.features import AudioFeatures
 from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.engine import Engine
 from inner_landscapes.network.colours import colours_at
-from inner_landscapes.paint.canvas import Field
-from inner_landscapes.paint.frame_context import FrameContext
 from inner_landscapes.paint.styles.brush.brush import STROKE
-from inner_landscapes.paint.styles.brush.budget import BROAD, FINE, MEDIUM, Budgeter
+from inner_landscapes.paint.styles.brush.budget import BROAD, FINE, MEDIUM, OPENING_COATS, Budgeter
 from inner_landscapes.paint.styles.brush.view_stats import ViewStats
 from inner_landscapes.picture.view import View, pixel_centres
 from inner_landscapes.pieces.presets import bundled
 from tests.harness.flashes import flashes_a_second
-from tests.harness.painting import SMALL, difference, motion, paint
+from tests.harness.painting import SMALL, difference, frame_context, motion, paint
 from tests.harness.response import measure
 from tests.harness.sounds import drums, hiss, hum, tone, write_sound
-
-
-def scene(music, settings=None, seconds=1 / 30):
-    field, view, random = Field(0, 0, 1080, 1080, 1), View(0, 0, 1, 1), np.random.default_rng(0)
-    return FrameContext(music, settings or Settings(), seconds, field, view, 0, random)
 
 
 def true_view(piece, crop=1.0, side=256):
@@ -125,11 +118,9 @@ def test_zoom_glides_and_leaves_no_double_image(sun, beat):
 
 def test_the_bands_choose_the_brushes_and_an_onset_is_a_burst():
     def coats(**levels):
-        dosing, music = (
-            Budgeter(),
-            AudioFeatures(np.zeros(64), loudness=0.8, resting=False, **levels),
-        )
-        return [dosing.dose(scene(music), ViewStats(1, 1)) for _ in range(60)][-1].coats
+        music = AudioFeatures(np.zeros(64), loudness=0.8, resting=False, **levels)
+        budgeter, frame = Budgeter(OPENING_COATS), frame_context(music, Settings())
+        return [budgeter.for_frame(frame, ViewStats(1, 1)) for _ in range(60)][-1].coats
 
     plain = coats()
     for band, size in {"bass": BROAD, "middle": MEDIUM, "treble": FINE}.items():
@@ -141,13 +132,13 @@ def test_the_bands_choose_the_brushes_and_an_onset_is_a_burst():
 def test_a_stroke_grown_over_many_frames_has_no_joints(gl, joy, opacity):
     def grown(fps):
         engine = Engine(gl, joy.checkpoint, Run(fps=fps))
-        brush, stroke = engine.brush, np.zeros(1, STROKE)
+        brush, stroke = engine.styles["brush"], np.zeros(1, STROKE)
         stroke["head"], stroke["tail"] = (200, 500, 400, 420), (600, 440, 800, 560)
         stroke["width"], stroke["length"], stroke["colour"], stroke["streak"] = 90, 640, 0.8, 0.8
         brush.strokes, brush.sizes, brush.ages = stroke, np.array([BROAD]), np.zeros(1)
-        brush.dosing.opening_coats = 0
+        brush.budgeter.opening_coats = 0
         music = AudioFeatures(np.zeros(64), loudness=0.8, resting=False)
-        only_it = scene(music, Settings(energy=0, opacity=opacity), 1 / fps)
+        only_it = frame_context(music, Settings(energy=0, opacity=opacity), 1 / fps)
         engine.canvas.use(only_it.field.viewport)
         frames = 0
         while len(brush.strokes):

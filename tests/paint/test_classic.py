@@ -6,18 +6,16 @@ import pytest
 from inner_landscapes import Settings
 from inner_landscapes.analysis.features import AudioFeatures
 from inner_landscapes.paint.canvas import Canvas, Field
-from inner_landscapes.paint.frame_context import FrameContext
 from inner_landscapes.paint.maps import MapTextures
 from inner_landscapes.paint.styles.classic import WALKER, Classic, Controls, controls_for
-from inner_landscapes.picture.view import View
+from tests.harness.painting import frame_context
 
 FIELD = Field(0, 0, 1080, 1080, 1)
 STRAIGHT = Controls(step=(5, 5), turn=(0, 0), width=(1, 1), opacity=(1, 1), steps=(1, 1))
 
 
-def scene(zoom=0, intensity=0.5, **settings):
-    music, random = AudioFeatures(np.zeros(64), intensity), np.random.default_rng(0)
-    return FrameContext(music, Settings(**settings), 1 / 30, FIELD, View(0, 0, 1, 1), zoom, random)
+def context(zoom=0, intensity=0.5, **settings):
+    return frame_context(AudioFeatures(np.zeros(64), intensity), Settings(**settings), zoom=zoom)
 
 
 @pytest.fixture
@@ -31,14 +29,14 @@ def canvas(gl):
 def classic(gl, canvas):
     """On a picture whose openness is 0.25, 1 and 0 at the three zoom levels."""
     regions = np.array([[[64, 255, 0, 0]], [[63, 255, 0, 0]]], np.uint8)
-    guides = MapTextures(gl, regions, regions, regions)
-    guides.use()
+    maps = MapTextures(gl, regions, regions, regions)
+    maps.use()
     return Classic(gl)
 
 
 def step(classic, place, heading, controls=STRAIGHT, count=1, zoom=0):
     classic.walkers = np.array([(place, heading)] * count, WALKER)
-    return classic.take_steps(scene(zoom), controls)
+    return classic.take_steps(context(zoom), controls)
 
 
 def test_10_10_steps_to_15_10(classic):
@@ -76,15 +74,15 @@ def test_the_four_intensity_laws_take_the_pieces_scales():
 
 
 def test_walkers_start_on_a_grid_and_never_leave_the_field(classic):
-    classic.walk(scene(walkers=100, step_scale=0))
+    classic.walk(context(walkers=100, step_scale=0))
     assert np.histogram2d(*classic.walkers["place"].T, 10, [[0, 1080]] * 2)[0].min() == 1
     for _ in range(50):
-        places = classic.walk(scene(intensity=1, walkers=100, step_scale=4, steps=8))
+        places = classic.walk(context(intensity=1, walkers=100, step_scale=4, steps=8))
         assert 0 <= places.min() <= places.max() <= 1
 
 
 def test_the_faintest_stroke_builds_up_to_its_colour(classic, canvas):
-    faint = scene(zoom=1, intensity=0, walkers=1, steps=1, step_scale=4, opacity_scale=1)
+    faint = context(zoom=1, intensity=0, walkers=1, steps=1, step_scale=4, opacity_scale=1)
     for _ in range(3000):
         classic.walkers = np.array([((100, 100.5), 0)], WALKER)
         classic.walk(faint)

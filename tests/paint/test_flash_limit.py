@@ -56,15 +56,15 @@ def any_request(random, controller):
     return name, at_share(name, random.random())
 
 
-def performed(seed, gl, log):
+def performed(seed, gl):
     """Four seconds of a performer at their worst: each frame's pixels and light."""
     random = np.random.default_rng(seed)
     bursts = np.where(tone(random.uniform(2, 12), 4) > 0, hiss(4, -8), 0)
     sound = [bursts, drums(4, random.uniform(2, 10)), hiss(4, -10)][seed % 3]
     strobes = [STROBES[seed % len(STROBES)], STROBES[random.integers(len(STROBES))]]
     periods = random.integers(1, 5), random.integers(1, 20)
-    with closing(Setlist([str(random.choice(list(bundled())))], log)) as setlist:
-        controller = Controller(setlist, WILD | {"glide_seconds": 0}, log)
+    with closing(Setlist([str(random.choice(list(bundled())))])) as setlist:
+        controller = Controller(setlist, WILD | {"glide_seconds": 0})
         engine = Engine(gl, controller.request().piece.checkpoint, RUN)
         for frame in range(120):
             for strobe, period in zip(strobes, periods, strict=True):
@@ -77,12 +77,10 @@ def performed(seed, gl, log):
 
 
 @pytest.mark.parametrize("first", [0, 8])
-def test_no_sequence_of_settings_actions_and_sound_flashes_over_three_times_a_second(
-    gl, log, first
-):
+def test_no_sequence_of_settings_actions_and_sound_flashes_over_three_times_a_second(gl, first):
     unlimited = []
     for seed in range(first, first + 8):
-        frames, on, off = list(performed(seed, gl, log)), Finish(), Finish()
+        frames, on, off = list(performed(seed, gl)), Finish(), Finish()
         assert flashes_a_second([on(*frame, 1 / 30) for frame in frames]) <= 3, seed
         free = [off(pixels, replace(light, flash_limit=False), 1 / 30) for pixels, light in frames]
         unlimited.append(flashes_a_second(free))
@@ -163,14 +161,12 @@ def test_a_program_cannot_strobe_with_the_dimmer(joy, demo):
     assert 2 <= flashes_a_second(frames) <= 3
 
 
-def test_a_recording_and_its_replay_are_limited_by_their_own_clock(gl, joy, log, tmp_path):
+def test_a_recording_and_its_replay_are_limited_by_their_own_clock(gl, joy, tmp_path):
     engine = Engine(gl, joy.checkpoint, RUN)
     engine.underpaint(joy.settings)
-    recording = begun(tmp_path / "a.mp4", engine, RUN, 48_000, log)
+    recording = begun(tmp_path / "a.mp4", engine, RUN, 48_000)
     for frame in range(90):
-        recording.add(
-            engine, FrameRequest(joy, "", frame % 5 < 2, True), Sound.silence(1 / 30, 48_000), 1
-        )
+        recording.add(engine, FrameRequest(joy, frame % 5 < 2, True), Sound.silence(1 / 30, 48_000))
         keep_up(recording)
     recording.end()
     recording.wait()
@@ -182,14 +178,14 @@ def test_a_recording_and_its_replay_are_limited_by_their_own_clock(gl, joy, log,
 WINDOW = """
 import glfw, numpy as np
 from types import SimpleNamespace
-from flashes import flashes_a_second
+from tests.harness.flashes import flashes_a_second
 from inner_landscapes.output import window as module
-from inner_landscapes.output.finish import Light
+from inner_landscapes.paint.finish import Light
 from inner_landscapes.paint.canvas import Canvas
 
 now, frames = 0.0, []
 module.time = SimpleNamespace(perf_counter=lambda: now)
-window = module.Window((120, 96), 30, None, False, None)
+window = module.Window((120, 96), 30, None, False)
 read = lambda _: frames.append(np.frombuffer(window.gl.screen.read(), np.uint8).reshape(96, 120, 3))
 glfw.swap_buffers = read
 canvas, paint = Canvas(window.gl, (120, 96)), np.zeros((96, 120, 4), np.uint16)
@@ -214,7 +210,7 @@ print(len(switches))
 
 def test_the_window_is_limited_as_it_is_flipped_and_does_not_strobe_to_fullscreen(desktop):
     line = [sys.executable, "-c", WINDOW]
-    shown = subprocess.check_output(line, env=desktop.env, cwd=ROOT / "tests", text=True)
+    shown = subprocess.check_output(line, env=desktop.env, cwd=ROOT, text=True)
     *flashes, switches = map(float, shown.split())
     assert (min(flashes[:2]) > 6, 2 <= min(flashes[2:]) <= max(flashes[2:]) <= 3) == (True, True)
     assert switches == 6

@@ -75,13 +75,11 @@ def learned_at_once(monkeypatch, picture):
     preset_for(None, picture, None)
 
 
-def test_a_running_show_learns_a_picture_again_if_the_cache_is_emptied(
-    learned_at_once, picture, log
-):
+def test_a_running_show_learns_a_picture_again_if_the_cache_is_emptied(learned_at_once, picture):
     (path := picture.with_name("show.toml")).write_text('[[pieces]]\npiece="a.png"\nsound="demo"')
-    playlist = Playlist(read_show(path), log)
+    playlist = Playlist(read_show(path))
     shutil.rmtree(cache._folder())
-    assert eventually(lambda: playlist.turn_from(0)).loaded.piece.name == "a"
+    assert eventually(lambda: playlist.turn_from(0)).piece.name == "a"
     assert not playlist.faults
     Image.new("RGB", (8, 8)).save(picture)
     assert playlist.turn_from(0)  # as it was, while the edit is learned
@@ -89,9 +87,9 @@ def test_a_running_show_learns_a_picture_again_if_the_cache_is_emptied(
 
 
 def test_so_does_a_set_list(learned_at_once, picture, log):
-    with closing(Setlist(["calm", str(picture)], log)) as setlist:
+    with closing(Setlist(["calm", str(picture)])) as setlist:
         shutil.rmtree(cache._folder())
         setlist.start()
         setlist.choose("a")
-        eventually(lambda: setlist.loaded.piece.name == "a")
+        eventually(lambda: setlist.current.name == "a")
     assert not log.warnings

@@ -15,6 +15,7 @@ from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
+from inner_landscapes.output.sink import Frame
 from inner_landscapes.record import recording as recording_module
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
@@ -34,11 +35,11 @@ def engine(gl, joy):
 
 
 @pytest.fixture
-def record(engine, joy, log):
+def record(engine, joy):
     def recorded(video, seconds, midway=lambda: None):
-        recording = begun(video, engine, RUN, RATE, log)
+        recording = begun(video, engine, RUN, RATE)
         for _ in range(round(30 * seconds)):
-            recording.add(engine, FrameRequest(joy, ""), Sound.silence(HOP / RATE, RATE), 1)
+            recording.add(engine, FrameRequest(joy), Sound.silence(HOP / RATE, RATE))
             keep_up(recording)
         midway()
         recording.end()
@@ -106,17 +107,18 @@ def test_a_replay_says_which_part_of_its_take_is_short(record, log, tmp_path, na
     assert [f"{name} is cut short" in line for line in log.warnings] == [True]
 
 
-def test_the_record_key_touches_no_disk_on_the_painting_thread(engine, joy, log, tmp_path):
+def test_the_record_key_touches_no_disk_on_the_painting_thread(engine, joy, tmp_path):
     program = f"""
-import os, sys, threading, time
+import logging, os, sys, threading, time
 from contextlib import closing
 from inner_landscapes import Run, load_piece
 from inner_landscapes.audio.source import Sound
-from inner_landscapes.cue import Cue
+from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.context import HeadlessContext
 from inner_landscapes.record.recorder import Recorder
-from types import SimpleNamespace as Log
+from inner_landscapes.output.sink import Frame
+logging.basicConfig(stream=sys.stdout, level=logging.INFO, format="%(message)s")
 
 def noting(work):
     def noted(*arguments, **options):
@@ -126,15 +128,15 @@ def noting(work):
     return noted
 
 with closing(HeadlessContext()) as context, context.current() as gl:
-    cue = Cue(load_piece(), "")
-    engine = Engine(gl, cue.piece.checkpoint, run := Run({RUN.size}))
-    recorder = Recorder(None, run, lambda: 48000, "", Log(say=print, fail=print))
+    request = FrameRequest(load_piece())
+    engine = Engine(gl, request.piece.checkpoint, run := Run({RUN.size}))
+    recorder = Recorder(None, run, lambda: 48000)
     for name in ("stat", "lstat", "open", "mkdir", "scandir"):
         setattr(os, name, noting(getattr(os, name)))
     recorder.turn(True)
     while (recorder.seconds or 0) < 0.5:
-        recorder.before_frame(engine, cue)
-        recorder.after_frame(engine, cue, Sound.silence(1 / 30, 48000), 1)
+        recorder.prepare(engine, request)
+        recorder.take(Frame(request, Sound.silence(1 / 30, 48000), None, engine, None))
         time.sleep(0.02)
     recorder.close()
     print("closed")
@@ -176,15 +178,15 @@ def test_at_a_drives_limit_on_a_files_size_it_goes_on_in_another(
     def paint_until(condition):
         deadline = time.perf_counter() + 60
         while not condition() and time.perf_counter() < deadline:
-            recorder.before_frame(engine, request := FrameRequest(joy, ""))
+            recorder.prepare(engine, request := FrameRequest(joy))
             request.perform(engine, demo[30 * RATE :][:HOP])
-            recorder.after_frame(engine, request, Sound.silence(1 / 30, RATE), 1)
+            recorder.take(Frame(request, Sound.silence(1 / 30, RATE), None, engine, None))
             time.sleep(0.01)
 
     monkeypatch.setattr(recording_module, "FAT32_BYTES", range(10**5, 10**9))
-    recorder = Recorder(Destination(tmp_path / "a.mp4"), RUN, lambda: RATE, "", log)
+    recorder = Recorder(Destination(tmp_path / "a.mp4"), RUN, lambda: RATE)
     paint_until(lambda: (recorder.seconds or 0) > 3)
-    encoder = psutil.Process(recorder._recording._child.process.pid)
+    encoder = psutil.Process(recorder._recording._encoder.process.pid)
     encoder.rlimit(psutil.RLIMIT_FSIZE, ((tmp_path / "a.mp4").stat().st_size + 20_000,) * 2)
     paint_until(lambda: log.failures and (recorder.seconds or 0) > 0.5)
     recorder.close()

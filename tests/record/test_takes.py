@@ -24,7 +24,7 @@ from inner_landscapes.record.codecs import live_codec
 from inner_landscapes.record.destination import Destination
 from inner_landscapes.record.reader import Take
 from tests.harness.commands import COLON, LINUX
-from tests.harness.logs import Heard
+from tests.harness.logs import logged
 from tests.harness.painting import difference
 from tests.harness.recording import begun, keep_up
 from tests.harness.videos import click_offsets, clicks, frames_of, psnr_db, sound_of
@@ -35,35 +35,34 @@ RUN = Run((240, 180), seed=3)
 @pytest.fixture(scope="module")
 def performance(tmp_path_factory, joy, demo):
     """A video, with every kind of event and two stalls, and its frames by their slots."""
-    video, log, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", Heard(), {}
-    request = FrameRequest(joy, "# joy")
+    video, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", {}
+    request = FrameRequest(joy := replace(joy, preset="# joy"))
     calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
+    calm = replace(calm, preset="# calm")
     events = {
-        10: {"piece": joy.changed(energy=2, zoom=2), "preset": "# joy, edited"},
+        5: {"work": 2},
+        10: {"piece": replace(joy.changed(energy=2, zoom=2), preset="# joy, edited")},
         20: {"blackout": True},
         23: {"blackout": False, "frozen": True},
         26: {"frozen": False, "clear": True},
         30: {"shed": 0.5},
         35: {"shed": 0.0},
-        40: {"piece": calm, "preset": "# calm"},
+        40: {"piece": calm},
         65: {"piece": calm.changed(style="classic")},
         70: {"shed": 0.25},
     }
     context, finish = HeadlessContext(), Finish()
-    with context.current() as gl:
+    with logged() as log, context.current() as gl:
         engine, at = Engine(gl, joy.checkpoint, RUN), 26 * RATE
         for at in range(26 * RATE, 28 * RATE, HOP):
             request.perform(engine, demo[at : at + HOP])
-        recording, slot = begun(video, engine, RUN, RATE, log), -1
+        recording, slot = begun(video, engine, RUN, RATE), -1
         for frame in range(75):
             hops = {8: 3, 50: 15}.get(frame, 1)
             mono, at, slot = demo[at : at + hops * HOP], at + hops * HOP, slot + hops
-            request, work = (
-                replace(request, **{"clear": False} | events.get(frame, {})),
-                1 + (frame == 5),
-            )
-            request.perform(engine, mono, work)
-            recording.add(engine, request, Sound(mono, np.stack([mono, mono / 3], 1), RATE), work)
+            request = replace(request, **{"clear": False, "work": 1} | events.get(frame, {}))
+            request.perform(engine, mono)
+            recording.add(engine, request, Sound(mono, np.stack([mono, mono / 3], 1), RATE))
             shown[slot] = finish(engine.canvas.read(), request.light, hops / 30)[..., :3]
             keep_up(recording)
         recording.end()
@@ -218,20 +217,20 @@ def test_nothing_is_recorded_or_replayed_over_what_it_needs(performance, take):
         Destination(video, [], force=True)
 
 
-def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy, log, tmp_path):
+def test_the_last_click_of_ten_minutes_at_29_97_fps_lands_within_a_frame(gl, joy, tmp_path):
     """Sound comes in uneven blocks, and the painter's clock runs fast. A click flashes white."""
     run, second = Run((16, 16), Fraction(2997, 100)), clicks(1, 44_100)
     engine, request, random = (
         Engine(gl, joy.checkpoint, run),
-        FrameRequest(joy, ""),
+        FrameRequest(joy),
         np.random.default_rng(0),
     )
-    recording = begun(tmp_path / "a.mp4", engine, run, 44_100, log)
+    recording = begun(tmp_path / "a.mp4", engine, run, 44_100)
     ends = (np.arange(18_000) + random.uniform(0, 0.6, 18_000)) * 1470 // 256 * 256
     for start, end in zip(ends[:-1].astype(int), ends[1:].astype(int), strict=True):
         block = second.take(np.arange(start, end), mode="wrap")
         engine.canvas.paint = np.full((16, 16, 4), 65_535 * block.any(), np.uint16)
-        recording.add(engine, request, Sound(block[:0], np.stack([block] * 2, 1), 44_100), 1)
+        recording.add(engine, request, Sound(block[:0], np.stack([block] * 2, 1), 44_100))
         keep_up(recording)
     recording.end()
     recording.wait()
@@ -246,10 +245,10 @@ def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, 
     engine, video = Engine(gl, joy.checkpoint, RUN), tmp_path / "a.mp4"
     for room in (None, -200):  # the second time, all but the end of the index fits
         size = room and video.stat().st_size + room
-        recording = begun(video, engine, RUN, 48_000, log)
+        recording = begun(video, engine, RUN, 48_000)
         if size:
-            psutil.Process(recording._child.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
-        recording.add(engine, FrameRequest(joy, ""), Sound.silence(3, 48_000), 1)
+            psutil.Process(recording._encoder.process.pid).rlimit(psutil.RLIMIT_FSIZE, (size, size))
+        recording.add(engine, FrameRequest(joy), Sound.silence(3, 48_000))
         recording.end()
         recording.wait()
     second = tmp_path / "a-new.mp4"
@@ -261,9 +260,9 @@ def test_a_disk_that_fills_as_the_video_closes_leaves_it_playable(gl, joy, log, 
 
 def test_a_song_at_another_rate_keeps_the_recordings_time(gl, joy, log, tmp_path):
     engine = Engine(gl, joy.checkpoint, RUN)
-    recording = begun(tmp_path / "a.mp4", engine, RUN, 96_000, log)
+    recording = begun(tmp_path / "a.mp4", engine, RUN, 96_000)
     for rate in np.repeat([9000, 44_100, 96_000], 30).tolist():
-        recording.add(engine, FrameRequest(joy, ""), Sound.silence(1 / 30, rate), 1)
+        recording.add(engine, FrameRequest(joy), Sound.silence(1 / 30, rate))
         keep_up(recording)
     recording.end()
     recording.wait()

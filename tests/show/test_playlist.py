@@ -10,10 +10,13 @@ import numpy as np
 import pytest
 
 from inner_landscapes.audio import player as player_module
+from inner_landscapes.audio.inputs import Input, InputOptions
+from inner_landscapes.audio.microphone import Microphone
 from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS
-from inner_landscapes.show import player as show_player_module
+from inner_landscapes.show import hours
 from inner_landscapes.show.player import Place, ShowPlayer
 from inner_landscapes.show.playlist import Playlist
+from inner_landscapes.show.selectors import SoundSelector
 from tests.harness.commands import LINUX
 from tests.harness.processes import eventually
 from tests.harness.sounds import write_sound
@@ -22,10 +25,10 @@ RATE = 48_000
 
 
 @pytest.fixture
-def playlist_of(show_of, log):
+def playlist_of(show_of):
     def make(*entries, top=""):
         tables = "".join("[[pieces]]\n" + entry.replace("; ", "\n") + "\n" for entry in entries)
-        return Playlist(show_of(f"{top}\n{tables}"), log)
+        return Playlist(show_of(f"{top}\n{tables}"))
 
     return make
 
@@ -38,12 +41,17 @@ def ramp(tmp_path):
     return sound
 
 
+def player_of(playlist, turn=None, seconds=0, microphone=None):
+    inputs = {"mic": microphone or Input(InputOptions())}
+    return ShowPlayer(playlist, Place(turn, seconds), inputs)
+
+
 def played(playlist, parts, start_seconds=0):
     """The left speaker's sound, and each turn's time and piece."""
     upcoming = deque()
-    stream = playlist.parts(playlist.turn_from(0), start_seconds, upcoming)
+    stream = player_of(playlist).parts(playlist.turn_from(0), start_seconds, upcoming)
     sound = np.concatenate([part.stereo[:, 0] for part in islice(stream, parts)])
-    return sound, [(round(at, 3), turn.loaded.piece.name) for at, turn in upcoming]
+    return sound, [(round(at, 3), turn.piece.name) for at, turn in upcoming]
 
 
 def test_songs_follow_one_another_and_loop_without_losing_a_sample(playlist_of, ramp):
@@ -102,7 +110,7 @@ def test_a_broken_piece_is_skipped_logged_once_and_back_when_mended(playlist_of,
 
 def test_it_waits_in_silence_while_every_file_is_away(playlist_of, ramp, tmp_path):
     playlist = playlist_of('piece = "joy"; sound = "ramp.wav"')
-    stream = playlist.parts(playlist.turn_from(0), 0, deque())
+    stream = player_of(playlist).parts(playlist.turn_from(0), 0, deque())
     assert all(part.stereo.all() for part in islice(stream, 13))
     (tmp_path / "ramp.wav").rename(tmp_path / "away")
     assert not any(part.stereo.any() for part in islice(stream, 100))
@@ -112,7 +120,7 @@ def test_it_waits_in_silence_while_every_file_is_away(playlist_of, ramp, tmp_pat
 
 def test_a_song_that_is_emptied_as_it_loops_is_waited_for(playlist_of, ramp, log, tmp_path):
     playlist = playlist_of('piece = "joy"; sound = "ramp.wav"; duration = 60')
-    stream = playlist.parts(playlist.turn_from(0), 0, deque())
+    stream = player_of(playlist).parts(playlist.turn_from(0), 0, deque())
     list(islice(stream, 13))
     whole = (tmp_path / "ramp.wav").read_bytes()
     (tmp_path / "ramp.wav").write_bytes(whole[: whole.index(b"data") + 8])
@@ -136,7 +144,7 @@ def test_a_name_that_leads_nowhere_gets_a_suggestion(playlist_of, ramp, entry, c
     assert re.search(cause, missing)
 
 
-def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(playlist_of, rig, log, monkeypatch):
+def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(playlist_of, rig, monkeypatch):
     class Clock:
         hour = 17
 
@@ -145,12 +153,13 @@ def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(playlist_of, rig, l
             return datetime(2027, 1, 4, cls.hour)
 
     def is_playing():
-        player.poll(obeyed.__setitem__)
+        control.poll(obeyed.__setitem__)
         return player.read().peak > 0
 
-    monkeypatch.setattr(show_player_module, "datetime", Clock)
+    monkeypatch.setattr(hours, "datetime", Clock)
     playlist = playlist_of('piece = "joy"; sound = "demo"', top='hours = "10:00-18:00"')
-    player, obeyed = ShowPlayer(playlist, Place(playlist.turn_from(0), 20), log), {}
+    player, obeyed = player_of(playlist, playlist.turn_from(0), 20), {}
+    control = hours.HoursControl(playlist.show.hours)
     try:
         player.start()
         eventually(is_playing)
@@ -165,7 +174,7 @@ def test_out_of_hours_it_is_dark_and_silent_and_then_goes_on(playlist_of, rig, l
         player.close()
 
 
-def test_pieces_do_not_pile_up_behind_a_stalled_window(playlist_of, rig, log, monkeypatch):
+def test_pieces_do_not_pile_up_behind_a_stalled_window(playlist_of, rig, monkeypatch):
     def opened(*arguments):
         turns.append(weakref.ref(turn := open_turn(*arguments)))
         return turn
@@ -174,7 +183,7 @@ def test_pieces_do_not_pile_up_behind_a_stalled_window(playlist_of, rig, log, mo
     monkeypatch.setattr(player_module, "LEAD_SECONDS", np.inf)  # so that turns pass at once
     open_turn = playlist.turn_from
     monkeypatch.setattr(playlist, "turn_from", opened)
-    with closing(ShowPlayer(playlist, Place(open_turn(0), 0), log)) as player:
+    with closing(player_of(playlist, open_turn(0))) as player:
         player.start()
         eventually(lambda: len(turns) > 16)
         assert not any(turn() for turn in turns[:5])
@@ -186,9 +195,11 @@ def test_out_of_hours_the_microphone_is_closed(playlist_of, rig, log, monkeypatc
 
     hour = [9]
     clock = type("Clock", (), {"now": lambda: datetime(2027, 1, 4, *hour)})
-    monkeypatch.setattr(show_player_module, "datetime", clock)
+    monkeypatch.setattr(hours, "datetime", clock)
     playlist = playlist_of('piece = "joy"; duration = 60', top='hours = "10:00-18:00"')
-    with closing(ShowPlayer(playlist, Place(playlist.turn_from(0), 0), log)) as player:
+    microphone = Microphone(InputOptions(waits=True, paused=True))
+    player = player_of(playlist, playlist.turn_from(0), 0, microphone)
+    with closing(microphone), closing(player):
         player.start()
         assert not is_listening()  # one that is wanted has opened by now
         for _ in range(2):
@@ -198,3 +209,17 @@ def test_out_of_hours_the_microphone_is_closed(playlist_of, rig, log, monkeypatc
             eventually(lambda: not is_listening())
         eventually(lambda: not any(player.troubles.values()))
     assert (log.warnings, log.news) == ([], [])
+
+
+def test_presses_add_up_and_a_piece_is_chosen_by_name_or_by_number_as_text(playlist_of):
+    playlist = playlist_of(
+        *(f'piece = "{name}"; duration = 60' for name in ("joy", "calm", "grief"))
+    )
+    with closing(player_of(playlist, playlist.turn_from(0))) as player:
+        selector = SoundSelector(playlist, player)
+        selector.step(1)
+        selector.step(1)
+        player.start()
+        for name, then in {"grief": "CALM", "calm": "1", "joy": 3.0}.items():
+            eventually(lambda name=name: player.read() and selector.current.name == name)
+            selector.choose(then)

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 
@@ -20,12 +19,12 @@ def test_a_show_sets_each_piece_and_paths_start_from_its_folder(show_of, tmp_pat
     first, second = show.entries
     assert (show.fps, show.channels) == (Fraction("29.97"), [7, 8])
     assert (first.piece, first.sound) == (tmp_path / "art/a.toml", tmp_path / "a.mp3")
-    assert (first.seconds, first.volume, first.changes) == (
+    assert (first.duration, show.volume * first.volume, first.changes) == (
         None,
         0.25,
         {"dimmer": 1, "energy": 2},
     )
-    assert (second.piece, second.sound, second.seconds) == (bundled()["calm"], None, 3723)
+    assert (second.piece, second.sound, second.duration) == (bundled()["calm"], None, 3723)
     assert second.changes == {"dimmer": 0.5}
 
 
@@ -35,7 +34,7 @@ def test_a_show_saved_on_windows_is_the_same_show(show_of):
         '\ufeffsize = "1920X1080"\r\norder = "Shuffle"\r\n'
         "[[pieces]]\r\npiece = \"Joy\"\r\nsound = 'a\\b.mp3'\r\n"
     )
-    assert replace(show_of(saved), text="") == replace(show_of(clean), text="")
+    assert dict(show_of(saved), text="") == dict(show_of(clean), text="")
 
 
 @pytest.mark.parametrize(
@@ -47,6 +46,14 @@ def test_a_show_saved_on_windows_is_the_same_show(show_of):
         (JOY + 'order = "shuffle"', r"line 4: order is out of place. Move it above the first"),
         ("duration = 5\n" + JOY, "Move it under a"),
         ('[hours]\nsat = "10:00-12:00"\nvolume = 1\n' + JOY, r"line 3: .* above \[hours\]"),
+        ('seed = "7"\n' + JOY, "line 1: seed cannot be '7'. It takes 0 to 4294967295, unquoted"),
+        ("lock_keys = 2\n" + JOY, "line 1: .*true or false"),
+        ('order = "random"\n' + JOY, 'takes "listed", "shuffle" or "mood"'),
+        ("monitor = 0\n" + JOY, "takes 1 to 64"),
+        ("output = 3\n" + JOY, "a name in quotes"),
+        ("entries = 3\n" + JOY, "There is no key 'entries'"),
+        (JOY + JOY + "volume = true", "line 7: volume cannot be True"),
+        (JOY + "background = 3", "line 4: .*a name in quotes"),
         ("volume = 80\n" + JOY, "takes 0 to 1"),
         ('size = "20000x1080"\n' + JOY, "16 to 8192"),
         ("size = 1920x1080\n" + JOY, "line 1.* between straight quotes"),

@@ -56,6 +56,7 @@ def note_stages() -> None:
     import moderngl
 
     from inner_landscapes import engine
+    from inner_landscapes.network.colour_source import ColourSource
     from inner_landscapes.output.video import Encoder
     from inner_landscapes.output.window import Window
     from inner_landscapes.paint.canvas import Canvas
@@ -76,7 +77,7 @@ def note_stages() -> None:
 
     timed("listen", engine.Engine, "listen")
     timed("walk", Brush, "walk")
-    timed("colour", engine, "colours_at")
+    timed("colour", ColourSource, "colours_at")
     timed("draw", Brush, "draw")
     timed("show", Window, "show")
     timed("read", Canvas, "read")

@@ -16,7 +16,6 @@ from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.audio.resample import BlockReader
 from inner_landscapes.engine import Engine
-from inner_landscapes.output.panel import Panel
 from inner_landscapes.output.window import Window
 from inner_landscapes.paint.context import HeadlessContext
 from inner_landscapes.paint.finish import Finish, Light
@@ -47,7 +46,7 @@ def print_cost(size: tuple[int, int]) -> None:
         [],
     )
     reader.read_to(26 * RATE)
-    with closing(Window(size, np.inf, None, False, Panel())) as window:
+    with closing(Window(size, np.inf, None, False)) as window:
         engine = Engine(window.gl, piece.checkpoint, Run(size))
         for _ in range(300):
             engine.step(reader.read_to(reader.position + HOP), piece.settings)

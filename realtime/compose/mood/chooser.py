@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
-from PIL import Image
 
 from ...analysis.features import AudioFeatures
 from ...analysis.mel import TICKS_PER_SECOND
 from ...errors import LandscapeError
+from ...output.sink import Frame, Sink
+from ...pieces.setlist import Setlist
 from ...support.arrays import Floats
-from .model import Model
+from ..sources import picture_at
+from .model import Model, load_model
 from .sound_features import WINDOW_TICKS, features_of, row_of
 
 LEAST_MUSIC = 0.7  # of a window: a pause between songs says nothing of their moods
@@ -22,9 +24,9 @@ LEAD = 0.1  # by this much, in cosines
 Key = TypeVar("Key", bound=Hashable)
 
 
-def direction_of(model: Model, image: Image.Image, piece: Path) -> Floats:
+def direction_of(model: Model, piece: Path) -> Floats:
     """Of length one, or a picture with a faint mood would never be chosen."""
-    if (embedding := model.embedding_of(image)) is None:
+    if (embedding := model.embedding_of(picture_at(piece))) is None:
         raise LandscapeError(
             f"The mood model has not met {piece}. Copy it, with any checkpoint of its own, into a "
             "mood's folder, and run `match learn` again."
@@ -32,7 +34,13 @@ def direction_of(model: Model, image: Image.Image, piece: Path) -> Floats:
     return _unit(embedding)
 
 
-class Chooser(Generic[Key]):
+def chooser_for(setlist: Setlist, model_path: Path, hold_seconds: float) -> "Chooser[str]":
+    model = load_model(model_path)
+    directions = {entry.name: direction_of(model, entry.path) for entry in setlist.entries}
+    return Chooser(model, directions, setlist.choose, lambda: setlist.current.name, hold_seconds)
+
+
+class Chooser(Sink, Generic[Key]):
     """A piece that has come on, by its choice or by a performer's, stays for the hold."""
 
     def __init__(
@@ -40,17 +48,22 @@ class Chooser(Generic[Key]):
         model: Model,
         directions: Mapping[Key, Floats],
         choose: Callable[[Key], None],
+        painted: Callable[[], Key],
         hold_seconds: float,
     ) -> None:
         self._head, self._directions, self._choose = model.encoders.sound, dict(directions), choose
-        self._hold_ticks = hold_seconds * TICKS_PER_SECOND
+        self._now_painted, self._hold_ticks = painted, hold_seconds * TICKS_PER_SECOND
         self._rows: deque[Floats] = deque(maxlen=WINDOW_TICKS)
         self._is_music: deque[bool] = deque(maxlen=WINDOW_TICKS)
         self._moods: deque[Floats] = deque(maxlen=VERDICTS)
         self._painted: Key | None = None
         self._ticks, self._free_at = 0, 0.0
 
-    def hear(self, music: AudioFeatures, painted: Key) -> None:
+    def take(self, frame: Frame) -> None:
+        self.hear(frame.music)
+
+    def hear(self, music: AudioFeatures) -> None:
+        painted = self._now_painted()
         if self._painted not in (None, painted):
             self._free_at = self._ticks + self._hold_ticks
         self._painted = painted

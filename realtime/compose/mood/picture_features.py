@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from PIL import Image
 from safetensors.torch import load_file
-from transformers import Dinov2Config, Dinov2Model, logging
 
 from ...errors import LandscapeError
 from ...support.arrays import Floats
@@ -19,6 +18,8 @@ SIDE, LAYERS = 224, (10, 12)
 class PictureEncoder:
     def __init__(self, folder: Path | None) -> None:
         config, weights = self.files = fetched(MODEL, folder, "The picture encoder", "--encoder")
+        from transformers import Dinov2Config, Dinov2Model, logging  # which takes seconds
+
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:

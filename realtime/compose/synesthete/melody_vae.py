@@ -44,7 +44,7 @@ class MelodyVae(nn.Module):
     def forward(self, shapes: Tensor, events: Tensor) -> Tensor:
         """[lines, LENGTH, EVENTS]: each beat's scores, given the beats before it."""
         last = self.event(pad(events[:, :-1], (1, 0), value=HOLD))
-        remembered, _ = self.decoder(torch.cat([self._cues(shapes), last], -1))
+        remembered, _ = self.decoder(torch.cat([self._plans(shapes), last], -1))
         scores: Tensor = self.labels(self.dropout(remembered))
         return scores
 
@@ -56,13 +56,13 @@ class MelodyVae(nn.Module):
 
         `scales`, [lines, 12] from C, holds each line to those pitch classes. Rhythm stays free.
         """
-        homes, cues = home_in(codes), self._cues(codes[:, :SHAPE])
+        homes, plans = home_in(codes), self._plans(codes[:, :SHAPE])
         pitches = torch.arange(FIRST_PITCH, LAST_PITCH + 1, device=codes.device)
         classes = (pitches - HOME + homes[:, None]) % 12
         allowed = classes >= 0 if scales is None else scales.gather(1, classes)
         events, ease, memory = [torch.full_like(homes, HOLD)], codes.new_zeros(len(codes)), None
-        for request in cues.unbind(1):
-            inputs = torch.cat([request, self.event(events[-1])], -1)
+        for plan in plans.unbind(1):
+            inputs = torch.cat([plan, self.event(events[-1])], -1)
             remembered, memory = self.decoder(inputs[:, None], memory)
             odds = self.labels(remembered[:, 0]).log_softmax(-1)
             notes = odds[:, FIRST_NOTE:]
@@ -74,7 +74,7 @@ class MelodyVae(nn.Module):
         lines = torch.where(sung > REST, sung - FIRST_NOTE + FIRST_PITCH, sung)
         return _placed(lines, homes, height_in(codes)), ease
 
-    def _cues(self, shapes: Tensor) -> Tensor:
+    def _plans(self, shapes: Tensor) -> Tensor:
         plan = self.plan(shapes).unflatten(1, (LENGTH, WIDTH)) + self.beat.weight
         return torch.cat([plan, shapes[:, None].expand(-1, LENGTH, -1)], -1)
 

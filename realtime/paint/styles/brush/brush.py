@@ -4,22 +4,23 @@ A walker finds its whole path when it starts, so that the stroke can taper to wh
 The stroke then grows along that path at the music's pace.
 """
 
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import ClassVar
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
+from ....analysis.features import AudioFeatures
 from ....support.arrays import Floats
 from ....support.state import Saved
 from ...context import UNDER, FullScreenPass, Pass, record
-from ...frame_context import FrameContext
-from ...maps import MapTextures, Unit
-from ..base import Style
-from .budget import DRIFT, FINE, SIZES, Budgeter
+from ...maps import Unit
+from ..style import Style
+from .budget import DRIFT, FINE, OPENING_COATS, PACE_POWER, SIZES, Budgeter
 from .marks import LEVELS, MARKS, SIZE, bake_marks
 from .palette import load_paints
+from .settings import BrushFrame, BrushSettings
 from .starts import START, Starts
 from .view_stats import ViewStats
 
@@ -31,7 +32,8 @@ PATIENCE_SECONDS = 1.6
 TASTES = 3  # places whose colours a brush mixes: its start, and the thirds of its path
 
 
-class Brush(Style):
+class Brush(Style[BrushSettings]):
+    settings, amount = BrushSettings, "energy"
     state_keys: ClassVar = {
         "dosing": "budgeter",
         "starts": "starts",
@@ -41,7 +43,7 @@ class Brush(Style):
         "size_names": "_size_names",
     }
 
-    def __init__(self, gl: moderngl.Context, maps: MapTextures) -> None:
+    def __init__(self, gl: moderngl.Context) -> None:
         self._marks = bake_marks(gl)
         self._walk = Pass(gl, "brush_walk.vert", START, gives=PATH)
         self._walk.set(regions=Unit.REGIONS, flow=Unit.FLOW, colours=Unit.COLOURS)
@@ -50,17 +52,20 @@ class Brush(Style):
         self._ground = FullScreenPass(gl, "wash.frag")
         self.starts, self._size_names = Starts(), np.array([size.name for size in SIZES])
         self._extent: tuple[float, float] | None = None
-        self.follow(maps)
-        self.start_afresh()
+        self._stats_of = lru_cache(maxsize=1)(ViewStats.of)
+        self.restart()
 
-    def follow(self, maps: MapTextures) -> None:
-        """Start strokes by this picture from now on. Those that are growing go on."""
-        self._stats_of = lru_cache(maxsize=1)(partial(ViewStats.of, maps.colours))
-        self.starts.detail = maps.regions[..., 3]
+    @staticmethod
+    def cost(settings: BrushSettings) -> float:
+        smallness = float(max(1 / (settings.width * settings.length), 1) ** 0.7)
+        return settings.energy * smallness * max(0.75 + settings.burst / 4, 1)
 
-    def start_afresh(self) -> None:
-        """As on a blank canvas."""
-        self.budgeter = Budgeter()
+    @staticmethod
+    def activity(music: AudioFeatures) -> float | None:
+        return None if music.resting else min(music.loudness, 1) ** PACE_POWER
+
+    def restart(self, *, is_covered: bool = False) -> None:
+        self.budgeter = Budgeter(0.0 if is_covered else OPENING_COATS)
         self.strokes = np.zeros(0, STROKE)  # those still growing
         self.sizes = np.zeros(0, np.int64)  # each one's index in SIZES
         self.ages = np.zeros(0)  # in seconds
@@ -75,13 +80,13 @@ class Brush(Style):
         self._keep(is_same.any(axis=1)[self.sizes])
         self.sizes = is_same.argmax(axis=1)[self.sizes]
 
-    def walk(self, frame: FrameContext) -> Floats:
+    def walk(self, frame: BrushFrame) -> Floats:
         settings = frame.settings
-        self._stats = self._stats_of(frame.view)
+        self._stats = self._stats_of(frame.maps, frame.view)
         before, self._extent = self._extent, frame.field.extent
         if before not in (None, self._extent):  # they would go on in another place
             self._keep(slice(0))
-        self._budget = self.budgeter.budget(frame, self._stats)
+        self._budget = self.budgeter.for_frame(frame, self._stats)
         by_size = [
             self.starts.for_size(frame, self._budget, self._stats, size)
             for size in range(len(SIZES))
@@ -103,7 +108,7 @@ class Brush(Style):
         shares: Floats = places / np.array(frame.field.extent, np.float32)
         return shares
 
-    def draw(self, frame: FrameContext, colours: Floats) -> None:
+    def draw(self, frame: BrushFrame, colours: Floats) -> None:
         settings = frame.settings
         strokes = np.concatenate([self.strokes, self._loaded(frame, colours)])
         sizes = np.concatenate([self.sizes, self._new_sizes])
@@ -138,7 +143,7 @@ class Brush(Style):
     def _keep(self, kept: NDArray[np.bool] | slice) -> None:
         self.strokes, self.sizes, self.ages = self.strokes[kept], self.sizes[kept], self.ages[kept]
 
-    def _loaded(self, frame: FrameContext, colours: Floats) -> NDArray[np.void]:
+    def _loaded(self, frame: BrushFrame, colours: Floats) -> NDArray[np.void]:
         """The new strokes, with paint on them."""
         count, random = len(self._paths), frame.random
         strokes = np.zeros(count, STROKE)

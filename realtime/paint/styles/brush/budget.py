@@ -7,7 +7,7 @@ import numpy as np
 
 from ....support.arrays import Floats
 from ....support.state import Stateful
-from ...frame_context import FrameContext
+from .settings import BrushFrame
 from .view_stats import ViewStats
 
 
@@ -90,17 +90,17 @@ class Budgeter(Stateful):
         "aim": "aim",
     }
 
-    def __init__(self) -> None:
+    def __init__(self, opening_coats: float) -> None:
         # What is still owed of each.
-        self.opening_coats = OPENING_COATS
+        self.opening_coats = opening_coats
         self.settling_coats = 0.0
         self.resolving_coats = RESOLVING_COATS
         self.hush = 0.0
         self.aim: Floats = np.zeros(0)  # the view and the tint
 
-    def budget(self, frame: FrameContext, stats: ViewStats) -> StrokeBudget:
+    def for_frame(self, frame: BrushFrame, stats: ViewStats) -> StrokeBudget:
         music, seconds = frame.music, frame.seconds
-        aim = np.array([*astuple(frame.view), *frame.settings.tint])
+        aim = np.array([*astuple(frame.view), *frame.tint])
         gliding = len(self.aim) > 0 and not np.array_equal(aim, self.aim)
         self.aim = aim
         if gliding or frame.change_left:
@@ -119,7 +119,7 @@ class Budgeter(Stateful):
         # A hush comes on slowly, and goes as fast as big brushes undo its work.
         change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
         self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
-        changing = CHANGE_COATS / frame.settings.change_seconds if frame.change_left else 0
+        changing = CHANGE_COATS / frame.change_seconds if frame.change_left else 0
         needed = max(self._rate_needed(music.resting, pulse), changing)
         rates[BIG] += max(needed - rates[BIG].sum(), 0) * np.array([0.35, 0.65])
         rates[DETAIL] += CHANGE_DETAIL * changing * (1 - frame.change_left)
@@ -145,7 +145,7 @@ class Budgeter(Stateful):
         # Between beats there is no need: the next one will do it.
         return max(opening, GLIDE_RATE * pulse * self.hush * _easing(self.settling_coats))
 
-    def _to_music(self, frame: FrameContext, pace: float, pulse: float) -> Floats:
+    def _to_music(self, frame: BrushFrame, pace: float, pulse: float) -> Floats:
         music = frame.music
         shares = np.array([0.1 + 1.4 * music.bass**2 + 0.5 * music.onset, 0.2 + music.middle**2])
         rates = np.zeros(len(SIZES))
@@ -159,7 +159,7 @@ class Budgeter(Stateful):
         rates[DETAIL] += MENDING * rates[BIG].sum()
         return rates * frame.settings.energy
 
-    def _at_rest(self, frame: FrameContext) -> Floats:
+    def _at_rest(self, frame: BrushFrame) -> Floats:
         """Fine brushes finish the picture, and then only mend what drifting ones do."""
         rate = RESTING_RATE * _easing(self.resolving_coats)
         self.resolving_coats = max(self.resolving_coats - rate * frame.seconds, 0.0)

@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ....support.arrays import Floats, Pixels
+from ....support.arrays import Floats
 from ....support.state import Stateful
 from ...canvas import REFERENCE_SIDE
 from ...context import record
-from ...frame_context import FrameContext
 from .budget import DETAIL, SIZES, StrokeBudget
+from .settings import BrushFrame
 from .view_stats import ViewStats
 
 START = record(place=2, width=1, length=1, boldness=1, detail=1)
@@ -28,14 +28,13 @@ SIZE_SPREAD = (0.6, 1.4)
 
 class Starts(Stateful):
     state_keys: ClassVar = {"owed": "owed", "cursors": "cursors"}
-    detail: Pixels  # the picture's map of it
 
     def __init__(self) -> None:
         self.owed = np.zeros(len(SIZES))  # the fraction of a stroke that each size carries over
         self.cursors = np.zeros(len(SIZES), np.int64)
 
     def for_size(
-        self, frame: FrameContext, budget: StrokeBudget, stats: ViewStats, index: int
+        self, frame: BrushFrame, budget: StrokeBudget, stats: ViewStats, index: int
     ) -> NDArray[np.void]:
         """This frame's new walkers for one of the brushes."""
         size, settings, random = SIZES[index], frame.settings, frame.random
@@ -78,15 +77,15 @@ class Starts(Stateful):
         starts["detail"] = detail[kept]
         return starts
 
-    def _detail_at(self, frame: FrameContext, shares: Floats) -> tuple[Floats, Floats]:
+    def _detail_at(self, frame: BrushFrame, shares: Floats) -> tuple[Floats, Floats]:
         """The picture's detail, which counts for more near the focus; and that nearness."""
         points = frame.view.to_picture(shares)
-        sides = np.array(self.detail.shape[::-1])
+        sides = np.array(frame.maps.regions.shape[1::-1])
         columns, rows = np.clip(points * sides, 0, sides - 1).astype(int).T
-        across, down = ((points - frame.settings.focus) * sides / np.sqrt(sides.prod())).T
+        across, down = ((points - frame.focus) * sides / np.sqrt(sides.prod())).T
         nearness = np.exp(-0.5 * (across**2 + down**2) / FOCUS_RADIUS**2)
-        detail: Floats = self.detail[rows, columns] / 255 * (0.7 + 0.7 * nearness) + 0.2 * nearness
-        return np.minimum(detail, 1), nearness
+        detail: Floats = frame.maps.regions[rows, columns, 3] / 255
+        return np.minimum(detail * (0.7 + 0.7 * nearness) + 0.2 * nearness, 1), nearness
 
 
 @cache

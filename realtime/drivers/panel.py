@@ -1,10 +1,9 @@
 """The terminal during a performance. Its own thread prints, since a terminal can block."""
 
+import logging
 import math
 import threading
 import time
-from collections import deque
-from collections.abc import Callable
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
@@ -13,11 +12,13 @@ from rich.live import Live
 from rich.text import Text
 
 from .. import actions
-from ..support.logs import printable
+from ..output.sink import Frame, Sink
+from ..support.logs import LogBuffer, printable
+from ..support.processes import start_thread
 from ..support.terminal import say, warn
 
 if TYPE_CHECKING:
-    from ..drivers.live import Status
+    from .live import Session
 
 REFRESH_SECONDS = 0.125
 MOST_WAITING = 200  # lines
@@ -27,45 +28,36 @@ METER_FLOOR_DB = -60
 METER_CELLS, BAND_CELLS = 30, 8
 
 
-class Panel:
-    """A live panel under the news in a terminal; elsewhere the news, and a line now and then."""
+class Panel(Sink):
+    """A live panel under the log in a terminal; elsewhere the log, and a line now and then."""
+
+    _session: "Session"
 
     def __init__(self, log_seconds: float = 10) -> None:
-        self._log_seconds = log_seconds
-        self.has_failed = False
-        self.notes: Callable[[], list[str]] = list  # the input's name, then anything in progress
-        self.pieces: Callable[[], list[str]] = list
-        self.wants_help: Callable[[], bool] = bool
-        self._lines: deque[tuple[str, bool]] = deque(maxlen=MOST_WAITING)
-        self._status: Status | None = None
+        self._log_seconds, self.records = log_seconds, LogBuffer(MOST_WAITING)
+        self._frame: Frame | None = None
         self._peak = self._onset = 0.0  # the most since they were last shown
         self._clipped_at = -math.inf
         self._closing = threading.Event()
-        self._printer = threading.Thread(target=self._print, daemon=True)
+        self._printer: threading.Thread | None = None
 
-    def say(self, line: str) -> None:
-        self._lines.append((line, False))
+    def start_printing(self, session: "Session | None" = None) -> None:
+        """Until then the log is held back, so that a failed start ends with one line."""
+        if session:
+            self._session = session
+        self._printer = self._printer or start_thread(self._print)
 
-    def warn(self, line: str) -> None:
-        self._lines.append((line, True))
-
-    def fail(self, line: str) -> None:
-        self.has_failed = True
-        self.warn(line)
-
-    def watch(self, status: "Status") -> None:
-        self._status = status
-        self._peak, self._onset = max(self._peak, status.peak), max(self._onset, status.music.onset)
-        if status.peak >= CLIP_PEAK:
+    def take(self, frame: Frame) -> None:
+        self._frame, peak = frame, frame.sound.peak
+        self._peak, self._onset = max(self._peak, peak), max(self._onset, frame.music.onset)
+        if peak >= CLIP_PEAK:
             self._clipped_at = time.perf_counter()
-
-    def start(self) -> None:
-        self._printer.start()
 
     def close(self) -> None:
         self._closing.set()
-        if self._printer.is_alive():
+        if self._printer:
             self._printer.join()
+        self.records.close()
 
     def _print(self) -> None:
         console = Console(markup=False, emoji=False, highlight=False)
@@ -80,34 +72,33 @@ class Panel:
             logged_at, was_helping, is_last = time.perf_counter(), False, False
             while not is_last:
                 is_last = self._closing.wait(REFRESH_SECONDS)
-                while self._lines:
-                    line, is_warning = self._lines.popleft()
-                    (warn if is_warning else say)(line)
-                if self._status is None or is_last:
+                for record in self.records.drain():
+                    (say if record.levelno <= logging.INFO else warn)(record.msg)
+                if self._frame is None or is_last:
                     continue
                 if live:
-                    live.update(self._drawn(self._status, console.options.ascii_only), refresh=True)
+                    live.update(self._drawn(self._frame, console.options.ascii_only), refresh=True)
                     continue
-                if self.wants_help() and not was_helping:
+                if self._wants_help() and not was_helping:
                     for line in self._help():
                         say(line)
-                was_helping = self.wants_help()
+                was_helping = self._wants_help()
                 if time.perf_counter() - logged_at > self._log_seconds:
                     logged_at = time.perf_counter()
-                    say(self._logged(self._status))
+                    say(self._logged(self._frame))
 
-    def _drawn(self, status: "Status", is_ascii: bool) -> Text:
+    def _drawn(self, frame: Frame, is_ascii: bool) -> Text:
         def meter(share: float, cells: int, colour: str) -> Text:
             lit = min(max(round(share * cells), 0), cells)
             full, empty = "#." if is_ascii else "\u2588\u00b7"
             return Text.assemble((full * lit, colour), (empty * (cells - lit), "dim"))
 
-        music, level_db, onset = status.music, self._take_level_db(), self._onset
+        music, level_db, onset = frame.music, self._take_level_db(), self._onset
         self._onset = 0.0
-        source, *notes = map(printable, self.notes())
+        source, *notes = map(printable, self._notes())
         bands = {"Bass    ": music.bass, "  middle ": music.middle, "  treble ": music.treble}
         rows = [
-            Text.assemble("Piece   ", (printable(_piece(status)), "bold")),
+            Text.assemble("Piece   ", (printable(_piece(frame)), "bold")),
             Text.assemble(
                 "Input   ",
                 meter(1 - level_db / METER_FLOOR_DB, METER_CELLS, "green"),
@@ -120,23 +111,46 @@ class Panel:
                 Text("  onset ") + meter(onset, BAND_CELLS, "yellow"),
             ),
             Text.assemble(
-                f"Frames  {_pace(status)}  ", ("  ".join(_flags(status)).upper(), "bold red")
+                f"Frames  {self._pace()}  ", ("  ".join(self._flags(frame)).upper(), "bold red")
             ),
             *(Text(f"        {note}") for note in notes if note),
         ]
         hint = ["H lists the keys. They work in the painting's window."]
-        rows += [Text(printable(r), "dim") for r in (self._help() if self.wants_help() else hint)]
+        rows += [Text(printable(r), "dim") for r in (self._help() if self._wants_help() else hint)]
         return Text("\n", no_wrap=True, overflow="crop").join(rows)
 
-    def _logged(self, status: "Status") -> str:
-        source, *notes = self.notes()
+    def _logged(self, frame: Frame) -> str:
+        source, *notes = self._notes()
         level = f"{source} peaks at {self._take_level_db():.0f} dB"
         clipping = " and is clipping" if self._is_clipping(self._log_seconds) else ""
-        parts = [_piece(status), level + clipping, _pace(status), *_flags(status), *notes]
+        parts = [_piece(frame), level + clipping, self._pace(), *self._flags(frame), *notes]
         return "; ".join(filter(None, parts))
 
+    def _notes(self) -> list[str]:
+        """The input's name, then anything in progress."""
+        session = self._session
+        return [session.feed.name, *session.notes(), *(part.news for part in session.controls)]
+
+    def _pace(self) -> str:
+        return f"{self._session.pacer.recent_fps:.1f} fps, {self._session.pacer.late_frames} late"
+
+    def _flags(self, frame: Frame) -> list[str]:
+        """Whatever keeps the picture from being as usual, and the recording's time."""
+        request, seconds = frame.request, self._session.recorder.seconds
+        flags = ["blackout"] * request.blackout + ["frozen"] * request.frozen
+        if request.piece.settings.dimmer < 1:
+            flags.append(f"dimmer {request.piece.settings.dimmer:.0%}")
+        if request.shed:
+            flags.append(f"shedding {request.shed:.0%} of the paint")
+        if seconds is not None:
+            flags.append(f"recording {seconds // 60:.0f}:{int(seconds % 60):02d}")
+        return flags
+
+    def _wants_help(self) -> bool:
+        return self._session.controller.switches["help"].is_on()
+
     def _help(self) -> list[str]:
-        pieces = ", ".join(f"{n} {name}" for n, name in enumerate(self.pieces(), 1))
+        pieces = ", ".join(f"{n} {name}" for n, name in enumerate(self._session.piece_names(), 1))
         rows = [f"{keys:<19}{meaning}" for _, keys, _, meaning in actions.table()]
         return [f"Pieces: {pieces}", *rows]
 
@@ -148,25 +162,7 @@ class Panel:
         return time.perf_counter() - self._clipped_at < within_seconds
 
 
-def _piece(status: "Status") -> str:
-    settings = status.request.piece.settings
-    zoom = f"zoom {status.zoom:.1f} {'auto' if settings.zoom == 'auto' else 'held'}"
-    paint = f"{settings.amount} {getattr(settings, settings.amount):.2f}"
-    return f"{status.request.piece.name}, {zoom}, {paint}"
-
-
-def _pace(status: "Status") -> str:
-    return f"{status.fps:.1f} fps, {status.late_frames} late"
-
-
-def _flags(status: "Status") -> list[str]:
-    """Whatever keeps the picture from being as usual, and the recording's time."""
-    request, seconds = status.request, status.recorded_seconds
-    flags = ["blackout"] * request.blackout + ["frozen"] * request.frozen
-    if request.piece.settings.dimmer < 1:
-        flags.append(f"dimmer {request.piece.settings.dimmer:.0%}")
-    if request.shed:
-        flags.append(f"shedding {request.shed:.0%} of the paint")
-    if seconds is not None:
-        flags.append(f"recording {seconds // 60:.0f}:{int(seconds % 60):02d}")
-    return flags
+def _piece(frame: Frame) -> str:
+    piece, amount = frame.request.piece, frame.request.style.amount
+    zoom = f"zoom {frame.engine.zoom + 1:.1f} {'auto' if piece.settings.zoom == 'auto' else 'held'}"
+    return f"{piece.name}, {zoom}, {amount} {getattr(piece.settings, amount):.2f}"

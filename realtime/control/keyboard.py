@@ -1,0 +1,21 @@
+"""The keys of the window."""
+
+from collections.abc import Callable
+
+from ..actions import ACTIONS, Apply, Control
+from ..errors import LandscapeError
+from ..support.logs import log
+
+KEYS = {key: name for name, action in ACTIONS.items() for key in action.keys}
+
+
+class Keyboard(Control):
+    def __init__(self, pressed: Callable[[], list[str]]) -> None:
+        self._pressed = pressed
+
+    def poll(self, apply: Apply) -> None:
+        for key in filter(KEYS.__contains__, self._pressed()):
+            try:
+                apply(KEYS[key], int(key) if KEYS[key] == "piece" else None)
+            except LandscapeError as error:
+                log.warning(str(error))
