@@ -4,29 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .drivers.offline import render
-    from .drivers.painter import Painter
-    from .drivers.replay import replay
-    from .errors import LandscapeError
-    from .network.training import Recipe
-    from .paint.run import Run
-    from .pieces.loader import load_piece
-    from .pieces.new_piece import train_piece
-    from .pieces.piece import Piece
-    from .settings import Settings
-
-__all__ = [
-    "LandscapeError",
-    "Painter",
-    "Piece",
-    "Recipe",
-    "Run",
-    "Settings",
-    "load_piece",
-    "render",
-    "replay",
-    "train_piece",
-]
+    from .drivers.offline import render as render
+    from .drivers.painter import Painter as Painter
+    from .drivers.replay import replay as replay
+    from .errors import LandscapeError as LandscapeError
+    from .network.training import Recipe as Recipe
+    from .paint.run import Run as Run
+    from .pieces.loader import load_piece as load_piece
+    from .pieces.new_piece import train_piece as train_piece
+    from .pieces.piece import Piece as Piece
+    from .settings import Settings as Settings
 
 _HOMES = {
     "LandscapeError": ".errors",
@@ -40,6 +27,7 @@ _HOMES = {
     "replay": ".drivers.replay",
     "train_piece": ".pieces.new_piece",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

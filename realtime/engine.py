@@ -5,8 +5,7 @@ from typing import ClassVar
 import moderngl
 import numpy as np
 
-from .analysis.features import AudioFeatures
-from .analysis.listener import Listener
+from .analysis.listener import AudioFeatures, Listener
 from .network.checkpoint import Checkpoint
 from .network.colour_source import ColourSource
 from .paint.canvas import Canvas, Field
@@ -28,14 +27,8 @@ class Engine(Stateful):
     `save` and `restore` carry a painting, mid-stroke, to another engine with the same run.
     """
 
-    state_keys: ClassVar = {
-        "listener": "listener",
-        "canvas": "canvas",
-        "styles": "styles",
-        "frame": "frame",
-        "zoom": "zoom",
-        "change_left": "change_left",
-    }
+    state_keys: ClassVar = {"listener": "listener", "canvas": "canvas", "styles": "styles"}
+    state_keys |= {"frame": "frame", "zoom": "zoom", "change_left": "change_left"}
 
     def __init__(
         self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None

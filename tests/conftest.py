@@ -2,7 +2,6 @@ import pickle
 import re
 import shutil
 import sys
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from filelock import FileLock
 from inner_landscapes import LandscapeError, load_piece, train_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.compose.hub import fetched
-from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.context import headless
 from tests.harness.commands import ROOT
 from tests.harness.desktop import open_desktop
 from tests.harness.logs import logged
@@ -91,7 +90,7 @@ def encoder():
 
 @pytest.fixture
 def gl():
-    with closing(HeadlessContext()) as context, context.current() as current:
+    with headless() as current:
         yield current
 
 

@@ -14,7 +14,7 @@ from inner_landscapes.analysis.listener import Listener
 from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.audio.resample import Downmix
 from inner_landscapes.network.checkpoint import HEADER_KEY, _digest, load_checkpoint
-from inner_landscapes.network.colours import colours_at
+from inner_landscapes.network.model import colours_at
 from inner_landscapes.picture.view import pixel_centres
 from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.settings import span

@@ -25,12 +25,8 @@ ABSENT_BAND_DB = np.array([0.0, 24.0, 24.0, 42.0])  # a band this far under the 
 class AutoGain(Stateful):
     """Percentiles of the music heard lately, which start from the training song's."""
 
-    state_keys: ClassVar = {
-        "heard_db": "heard_db",
-        "ticks_at_rest": "ticks_at_rest",
-        "learned_db": "learned_db",
-        "song_db": "song_db",
-    }
+    state_keys: ClassVar = {"heard_db": "heard_db", "ticks_at_rest": "ticks_at_rest"}
+    state_keys |= {"learned_db": "learned_db", "song_db": "song_db"}
 
     def __init__(self, saved_db: Floats) -> None:
         self._saved_db = saved_db

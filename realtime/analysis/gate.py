@@ -29,13 +29,8 @@ LONGEST_CHORD_TICKS = 30 * TICKS_PER_SECOND
 class Gate(Stateful):
     """Open for anything loud, for a faint sound that changes, and for a faint held chord."""
 
-    state_keys: ClassVar = {
-        "levels_db": "levels_db",
-        "mels": "mels",
-        "power": "power",
-        "steady_ticks": "steady_ticks",
-        "faint_music": "faint_music",
-    }
+    state_keys: ClassVar = {"levels_db": "levels_db", "mels": "mels", "power": "power"}
+    state_keys |= {"steady_ticks": "steady_ticks", "faint_music": "faint_music"}
 
     def __init__(self) -> None:
         self.levels_db: Floats = np.full(BLOCK_TICKS * BLOCKS, SILENCE_DB)

@@ -1,12 +1,13 @@
 """From samples to what moves the paint. Everything here is causal."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from ..support.arrays import Floats
 from ..support.state import Stateful
-from .features import AudioFeatures
 from .gain import AutoGain
 from .gate import Gate
 from .mel import RATE, SILENCE_DB, Analyser, Tick, log_power, normalise
@@ -24,20 +25,29 @@ COLOUR_STALE_SECONDS = 0.4
 GENTLEST_CHANGE = 0.2
 
 
+@dataclass(frozen=True)
+class AudioFeatures:
+    """One frame's worth of listening. Levels run from 0 to a little over 1."""
+
+    mel: Floats  # [MEL_BINS] normalised, for the network
+    intensity: float = 0.0  # the classic method's max(mel)
+    loudness: float = 0.0
+    bass: float = 0.0
+    middle: float = 0.0
+    treble: float = 0.0
+    onset: float = 0.0
+    zoom_level: int = 0
+    resting: bool = True  # the gate is shut
+    ticks: Sequence[Tick] = ()  # that the frame completed
+
+
 class Listener(Stateful):
     """The analyser, the gate, the automatic gain and the zoom rule, for one checkpoint."""
 
-    state_keys: ClassVar = {
-        "analyser": "analyser",
-        "gate": "gate",
-        "drive": "gain",
-        "zoom_signal": "zoom_signal",
-        "zoom": "zoom",
-        "mel": "mel",
-        "held_mel": "held_mel",
-        "held_seconds": "held_seconds",
-        "envelope_db": "envelope_db",
-    }
+    state_keys: ClassVar = {"analyser": "analyser", "gate": "gate", "drive": "gain"}
+    state_keys |= {"zoom_signal": "zoom_signal", "zoom": "zoom", "mel": "mel"}
+    state_keys |= {"held_mel": "held_mel", "held_seconds": "held_seconds"}
+    state_keys |= {"envelope_db": "envelope_db"}
 
     def __init__(self, profile: SongProfile) -> None:
         self._profile = profile
@@ -77,18 +87,11 @@ class Listener(Stateful):
         onset = self._onset(levels_db, levels, seconds)
         mel = self._profile.typical_mel if resting else self.mel
         self._hold(mel, 1.0 if resting else levels[0], onset, seconds)
+        shown = self.held_mel if settings.flash_limit else mel
+        intensity = 0.0 if resting else float(self.mel.max())
         loudness, bass, middle, treble = levels.tolist()
         return AudioFeatures(
-            mel=self.held_mel if settings.flash_limit else mel,
-            intensity=0.0 if resting else float(self.mel.max()),
-            loudness=loudness,
-            bass=bass,
-            middle=middle,
-            treble=treble,
-            onset=onset,
-            zoom_level=self.zoom.level,
-            resting=resting,
-            ticks=ticks,
+            shown, intensity, loudness, bass, middle, treble, onset, self.zoom.level, resting, ticks
         )
 
     def _tick(self, tick: Tick, gain_db: float | None, gate_db: float | None) -> None:

@@ -35,12 +35,8 @@ class ZoomSignal(Stateful):
 class ZoomLevel(Stateful):
     """Level 0, 1 or 2, from the signal: it must pass a threshold by a margin, after a hold."""
 
-    state_keys: ClassVar = {
-        "level": "level",
-        "ticks_held": "ticks_held",
-        "offset": "offset",
-        "centring_ticks": "centring_ticks",
-    }
+    state_keys: ClassVar = {"level": "level", "ticks_held": "ticks_held", "offset": "offset"}
+    state_keys |= {"centring_ticks": "centring_ticks"}
 
     def __init__(self, signal_bounds: Floats, thresholds: Floats) -> None:
         self._signal_bounds = signal_bounds

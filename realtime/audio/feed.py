@@ -35,7 +35,7 @@ class Feed:
         return self._held.rate
 
     def start(self) -> None:
-        for source in self._sources():
+        for source in filter(None, (self._microphone, self._song)):
             source.start()
         self._read_at = time.perf_counter()
 
@@ -73,11 +73,8 @@ class Feed:
         return sound
 
     def close(self) -> None:
-        for source in self._sources():
+        for source in filter(None, (self._microphone, self._song)):
             source.close()
-
-    def _sources(self) -> list[Source]:
-        return [source for source in (self._microphone, self._song) if source]
 
     def _swap(self, song: Source | None) -> Source | None:
         with self._swapping:

@@ -11,6 +11,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -54,15 +55,8 @@ def capture(pipe: Connection, wanted: Wanted) -> None:
         blocks = deque(maxlen=round(KEPT_SECONDS * device.rate / INPUT_BLOCK))
         is_virtual = device.host == "ALSA" and "(hw:" not in device.name
         usual = 2 if is_virtual and device.channels >= VIRTUAL_CHANNELS else device.channels
-        return _sounddevice().RawInputStream(
-            device=device.index,
-            channels=max(wanted.channels, default=usual),
-            samplerate=device.rate,
-            blocksize=INPUT_BLOCK,
-            latency=INPUT_BUFFER_SECONDS,
-            callback=keep,
-            extra_settings=_settings_for(device),
-        )
+        stream = _raw("Input", device, max(wanted.channels, default=usual))
+        return stream(blocksize=INPUT_BLOCK, latency=INPUT_BUFFER_SECONDS, callback=keep)
 
     _stream = _open(pipe, wanted, stream_for, watchdog)
     pipe.recv()
@@ -96,15 +90,8 @@ def playback(pipe: Connection, wanted: Wanted) -> None:
     def stream_for(device: Device) -> Any:
         nonlocal rate
         rate = device.rate
-        return _sounddevice().RawOutputStream(
-            device=device.index,
-            channels=min(device.channels, 2),
-            samplerate=device.rate,
-            blocksize=OUTPUT_BLOCK,
-            latency=OUTPUT_BUFFER_SECONDS,
-            callback=give,
-            extra_settings=_settings_for(device),
-        )
+        stream = _raw("Output", device, min(device.channels, 2))
+        return stream(blocksize=OUTPUT_BLOCK, latency=OUTPUT_BUFFER_SECONDS, callback=give)
 
     stream = _open(pipe, wanted, stream_for, watchdog)
     while True:
@@ -189,9 +176,11 @@ def _devices(direction: Direction) -> list[Device]:
     return next(filter(None, by_host), offered)
 
 
-def _settings_for(device: Device) -> Any:
-    """WASAPI would otherwise take only as many channels as the system mixes."""
-    return _sounddevice().WasapiSettings(auto_convert=True) if device.host == WASAPI else None
+def _raw(direction: str, device: Device, channels: int) -> Callable[..., Any]:
+    """Without its setting, WASAPI would take only as many channels as the system mixes."""
+    extra = _sounddevice().WasapiSettings(auto_convert=True) if device.host == WASAPI else None
+    stream = partial(getattr(_sounddevice(), f"Raw{direction}Stream"), extra_settings=extra)
+    return partial(stream, device=device.index, channels=channels, samplerate=device.rate)
 
 
 def _sounddevice() -> Any:

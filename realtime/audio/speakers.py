@@ -21,7 +21,7 @@ class Speakers:
         return self._device.trouble
 
     def play(self, sound: Sound, end_seconds: float) -> None:
-        """Queue `sound`, which ends at this time in the programme."""
+        """Queue `sound`, which ends at this time in the stream."""
         before, self._line = self._line, self._device.line
         if line := self._line:
             if line is not before:
@@ -32,7 +32,7 @@ class Speakers:
                 line.pipe.send((mixed.tobytes(), end_seconds))
 
     def began_at(self, patience_seconds: float) -> float | None:
-        """When, by the latest sound to be played, the programme began; or None if none plays."""
+        """When, by the latest sound to be played, the stream began; or None if none plays."""
         if line := self._line:
             with suppress(EOFError, OSError):
                 if not line.pipe.poll(patience_seconds):

@@ -2,57 +2,40 @@
 
 import time
 from pathlib import Path
-from typing import Annotated, Literal
-
-from typer import Argument, Option
+from typing import Any, Literal
 
 from ..errors import LandscapeError, check_range
 from ..support.files import check_ending
 from ..support.terminal import say
 from . import options
+from .options import argument, option
 
-ENDINGS = {
-    "a picture": (".mid", ".wav"),
-    "a video": (".mid", ".wav", ".mp4"),
-    "two pictures": (".mid", ".wav", ".mp4"),
-    "a melody": (".png",),
-}
-NOT_FOR = {
-    "a picture": ("--detector", "--size"),
-    "a video": ("--bars", "--size"),
-    "two pictures": ("--bars", "--detector"),
-    "a melody": ("--detector", "--roll", "--soundfont"),
+# For each kind of source: the endings that it can be written with, and the options not for it.
+KINDS = {
+    "a picture": ((".mid", ".wav"), ("--detector", "--size")),
+    "a video": ((".mid", ".wav", ".mp4"), ("--bars", "--size")),
+    "two pictures": ((".mid", ".wav", ".mp4"), ("--bars", "--detector")),
+    "a melody": ((".png",), ("--detector", "--roll", "--soundfont")),
 }
 
 
 def compose(
-    source: Annotated[
-        Path, Argument(metavar="SOURCE", help="A picture, a piece, a video or a MIDI file.")
-    ],
-    out: Annotated[
-        Path,
-        Option(
-            "--out",
-            "-o",
-            metavar="OUT",
-            help=".mid or .wav; .mp4 for a video or a morph; .png for a melody's picture.",
-        ),
-    ],
-    second: Annotated[
-        Path | None, Argument(metavar="PICTURE", help="A second picture, to morph into.")
-    ] = None,
-    bars: Annotated[
-        Literal["2", "16"] | None,
-        Option(help="Of a picture's music (16), or of a melody to paint (all)."),
-    ] = None,
-    size: Annotated[
-        str | None, Option(metavar="WxH", help="Of a morph, or of a melody's picture.")
-    ] = None,
-    roll: Annotated[Path | None, Option(metavar="ROLL.png", help="Draw a piano roll too.")] = None,
-    detector: options.Detector = None,
-    soundfont: options.SoundFont = None,
-    seed: Annotated[int, Option(metavar="N", help="Another seed gives other melodies.")] = 0,
-    force: options.Force = False,
+    source: Path = argument("SOURCE", "A picture, a piece, a video or a MIDI file."),
+    out: Path = option(
+        "--out -o OUT",
+        ".mid or .wav; .mp4 for a video or a morph; .png for a melody's picture.",
+        ...,
+    ),
+    second: Path | None = argument("PICTURE", "A second picture, to morph into.", None),
+    bars: Literal["2", "16"] | None = option(
+        "", "Of a picture's music (16), or of a melody to paint (all)."
+    ),
+    size: Any = options.size("Of a morph, or of a melody's picture."),
+    roll: Path | None = option("ROLL.png", "Draw a piano roll too."),
+    detector: Path | None = options.DETECTOR,
+    soundfont: Path | None = options.SOUNDFONT,
+    seed: int = option("N", "Another seed gives other melodies.", 0),
+    force: bool = options.FORCE,
 ) -> None:
     """Compose music from a picture or a video, or paint a melody. It needs the compose extra."""
     began = time.perf_counter()
@@ -60,12 +43,12 @@ def compose(
     from ..compose.sources import kind_of
     from ..paint.run import SEEDS, Run
 
-    kind = kind_of(source, second)
-    check_ending("--out", out, ENDINGS[kind], f" for {kind}")
+    endings, not_for = KINDS[kind := kind_of(source, second)]
+    check_ending("--out", out, endings, f" for {kind}")
     given = {"--bars": bars, "--size": size, "--roll": roll}
-    for option, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
-        if value and option in NOT_FOR[kind]:
-            raise LandscapeError(f"{option} is not for {kind}. Leave it out.")
+    for name, value in (given | {"--detector": detector, "--soundfont": soundfont}).items():
+        if value and name in not_for:
+            raise LandscapeError(f"{name} is not for {kind}. Leave it out.")
     if soundfont and out.suffix.lower() == ".mid":
         raise LandscapeError("--soundfont is not for a MIDI file, which holds no sound. Use .wav.")
     if size and second and out.suffix.lower() != ".mp4":
@@ -73,9 +56,7 @@ def compose(
     if roll:
         check_ending("--roll", roll, (".png",))
     check_range("The seed", seed, SEEDS)
-    shape = options.parse_size(size)
-    shape, length = shape and Run(shape).size, int(bars) if bars else None
-
+    shape, length = size and Run(size).size, int(bars) if bars else None
     job = compositions.Job(out, roll, length, shape, seed, soundfont, detector)
     what = compositions.compose(kind, source, second, job, force=force)
     written = " and ".join(str(path) for path in (out, roll) if path)

@@ -1,24 +1,19 @@
 """`doctor`: what works on this machine, and what to do about the rest."""
 
-from typing import Annotated
+from pathlib import Path
 
-from typer import Exit, Option
+from typer import Exit
 
 from ..support.terminal import say
 from . import options
+from .options import option
 
 
 def doctor(
-    microphone: Annotated[
-        str, Option("--input", "-i", metavar="DEVICE", help="mic, or part of an input's name.")
-    ] = "mic",
-    output: Annotated[
-        str | None, Option(metavar="DEVICE", help="Part of an output's name.")
-    ] = None,
-    camera: Annotated[
-        str | None, Option(metavar="NAME", help="The camera that composing will need.")
-    ] = None,
-    soundfont: options.SoundFont = None,
+    microphone: str = option("--input -i DEVICE", "mic, or part of an input's name.", "mic"),
+    output: str | None = option("DEVICE", "Part of an output's name."),
+    camera: str | None = option("NAME", "The camera that composing will need."),
+    soundfont: Path | None = options.SOUNDFONT,
 ) -> None:
     """Check OpenGL, the screen, sound, the encoder, what composing needs, and the speed."""
     from ..drivers.doctor import run_checks

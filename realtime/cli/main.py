@@ -11,15 +11,7 @@ from typer.core import TyperCommand
 from ..errors import LandscapeError, describe
 from ..support.files import free_name
 from ..support.terminal import open_streams, say, stop_on_signals, warn
-from .compose import compose
-from .doctor import doctor
-from .lists import devices, pieces, settings
-from .match import match
-from .play import play
-from .render import render
-from .replay import replay
-from .show import show
-from .train import train
+from . import compose, doctor, lists, match, play, render, replay, show, train
 
 PROGRAM = "inner-landscapes"
 
@@ -40,8 +32,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-LISTS = pieces, devices, settings
-for command in (play, render, replay, train, show, compose, match, *LISTS, doctor):
+PAINTING = play.play, render.render, replay.replay, train.train, show.show
+LISTS = lists.pieces, lists.devices, lists.settings
+for command in (*PAINTING, compose.compose, match.match, *LISTS, doctor.doctor):
     app.command(cls=_Command)(command)
 
 
@@ -63,11 +56,13 @@ def demo(
         from ..output.monitors import NoScreenError
 
         try:
-            play(sound="demo")
+            raise typer.Exit(app(["play", "--input", "demo"], standalone_mode=False) or 0)
         except NoScreenError:
             video = free_name(Path(f"{PROGRAM}-demo.mp4"))
             say(f"There is no screen, so the demo is painted into {video}.")
-            render(video=video)
+            raise typer.Exit(
+                app(["render", "-o", str(video)], standalone_mode=False) or 0
+            ) from None
 
 
 def main() -> None:

@@ -2,43 +2,28 @@
 
 import time
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 from ..errors import LandscapeError, check_range
 from ..support import parsing
 from ..support.terminal import check_printed, say, warn
 from . import options
+from .options import argument, option
 
 
 def match(
-    source: Annotated[
-        Path, Argument(metavar="SOURCE", help="A picture, a piece or a video; or the word learn.")
-    ],
-    library: Annotated[
-        Path | None,
-        Argument(metavar="LIBRARY", help="To learn from: a folder that has one for each mood."),
-    ] = None,
-    songs: Annotated[Path | None, Option(metavar="DIR", help="The songs to rank.")] = None,
-    model: options.Model = None,
-    out: Annotated[
-        Path | None,
-        Option(
-            "--out",
-            "-o",
-            metavar="OUT",
-            help="The model that is learned; or a blend, .wav or .mp4.",
-        ),
-    ] = None,
-    duration: Annotated[
-        str | None, Option(metavar="S", help="A blend's length.", show_default="the video's, or 10")
-    ] = None,
-    encoder: Annotated[
-        Path | None, Option(metavar="DIR", help="A folder that holds facebook/dinov2-small.")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="Another seed draws the two songs again.")] = 0,
-    force: options.Force = False,
+    source: Path = argument("SOURCE", "A picture, a piece or a video; or the word learn."),
+    library: Path | None = argument(
+        "LIBRARY", "To learn from: a folder that has one for each mood.", None
+    ),
+    songs: Path | None = option("DIR", "The songs to rank."),
+    model: Path | None = options.MODEL,
+    out: Path | None = option(
+        "--out -o OUT", "The model that is learned; or a blend, .wav or .mp4."
+    ),
+    duration: str | None = option("S", "A blend's length.", shown="the video's, or 10"),
+    encoder: Path | None = option("DIR", "A folder that holds facebook/dinov2-small."),
+    seed: int = option("N", "Another seed draws the two songs again.", 0),
+    force: bool = options.FORCE,
 ) -> None:
     """Rank songs by a picture's mood, and blend two. It needs the compose extra.
 
@@ -72,7 +57,7 @@ def match(
 
 def _learn(library: Path, out: Path, encoder: Path | None, force: bool) -> None:
     began = time.perf_counter()
-    from ..compose.mood.matching import learn_into
+    from ..compose.mood.learning import learn_into
     from ..compose.mood.recognition import LEAST_TO_MEASURE
 
     learned = learn_into(library, out, encoder, force)

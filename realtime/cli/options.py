@@ -1,95 +1,68 @@
-"""The options that several commands share, and their text turned into values."""
+"""How options are declared, and those that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Any
 
 from typer import Argument, Option
 
 from ..errors import LandscapeError, needs_model
-from ..support import parsing
+from ..support.parsing import channels_of, fps_of, seconds_of, size_of
 
-if TYPE_CHECKING:
-    from ..paint.run import Run
 
-PieceName = Annotated[
-    str, Argument(metavar="PIECE", help="A bundled piece, a preset's path, or a picture.")
-]
-Size = Annotated[
-    str | None, Option(metavar="WxH", help="The canvas in pixels.", show_default="1080x1080")
-]
-Fps = Annotated[str, Option(metavar="N", help="Frames a second: 30, 29.97, 30000/1001.")]
-Seed = Annotated[int, Option(metavar="N", help="Another seed gives other strokes.")]
-Style = Annotated[str | None, Option(metavar="NAME", help="The same as --set style=NAME.")]
-Changes = Annotated[
-    list[str] | None,
-    Option("--set", metavar="NAME=VALUE", help="Change a setting; `settings` lists them."),
-]
-Channels = Annotated[
-    str | None, Option(metavar="N,N", help="The channels to listen to, counted from 1.")
-]
-Duration = Annotated[str | None, Option(metavar="S", help="Stop after so long: 90, or 1:30.")]
-Background = Annotated[
-    str | None,
-    Option(
-        metavar="COLOUR",
-        help="Behind a picture with transparency: black, or #203040.",
-        show_default="one that it shows against",
-    ),
-]
-Start = Annotated[str, Option(metavar="S", help="Where to start, in seconds or like 1:30.")]
-End = Annotated[str | None, Option(metavar="S", help="Where to end, likewise.")]
-Video = Annotated[Path | None, Option("--out", "-o", metavar="OUT.mp4", help="The video to write.")]
-Frames = Annotated[
-    Path | None, Option(metavar="DIR", help="Write each frame here, from 000000.png.")
-]
-Quality = Annotated[
-    Literal["draft", "good", "master"], Option(help="Speed and size against brushwork.")
-]
-Detector = Annotated[
-    Path | None, Option(metavar="DIR", help="A folder that holds facebook/detr-resnet-50.")
-]
-SoundFont = Annotated[
-    Path | None, Option(metavar="FILE.sf2", help="General MIDI.", show_default="the system's")
-]
-Model = Annotated[
-    Path | None, Option("--model", metavar="MODEL", help="The moods, from `match learn`.")
-]
-Osc = Annotated[
-    str | None, Option(metavar="[ADDRESS:]PORT", help="Obey OSC; on loopback by default.")
-]
-Midi = Annotated[
-    str | None, Option(metavar="NAME", help="Obey the MIDI input with this in its name.")
-]
-MidiMap = Annotated[Path | None, Option(metavar="MAP.toml", help="What each MIDI control does.")]
-Learn = Annotated[
-    list[str] | None,
-    Option(metavar="NAME", help="Give this setting or action to the next MIDI control moved."),
-]
-Force = Annotated[bool, Option("--force", help="Replace files that exist.")]
+def option(usage: str, meaning: str, default: object = None, shown: str = "") -> Any:
+    """`usage` is any names, and then the metavar. `shown` is what the help says of the default."""
+    *names, metavar = usage.split() or [""]
+    return Option(
+        default, *names, metavar=metavar or None, help=meaning, show_default=shown or True
+    )
+
+
+def argument(metavar: str, meaning: str, default: object = ..., shown: str = "") -> Any:
+    return Argument(default, metavar=metavar, help=meaning, show_default=shown or True)
+
+
+def flag(name: str, meaning: str) -> Any:
+    return Option(False, name, help=meaning)
+
+
+def parsed(name: str, parse: Callable[[str, Any], object], declared: Any) -> Any:
+    """An option whose text `parse` turns into a value."""
+    declared.parser = lambda text: parse(name, text)
+    return declared
+
+
+def size(meaning: str, shown: str = "") -> Any:
+    return parsed("--size", size_of, option("WxH", meaning, shown=shown))
+
+
+SIZE = size("The canvas in pixels.", "1080x1080")
+FPS = parsed("--fps", fps_of, option("N", "Frames a second: 30, 29.97, 30000/1001.", "30"))
+SEED = option("N", "Another seed gives other strokes.", 0)
+STYLE = option("NAME", "brush or classic. The same as --set style=NAME.")
+CHANGES = option("--set NAME=VALUE", "Change a setting; `settings` lists them.")
+CHANNELS = parsed("--channels", channels_of, option("N,N", "The channels to listen to, from 1."))
+DURATION = parsed("--duration", seconds_of, option("S", "Stop after so long: 90, or 1:30."))
+BACKGROUND = option("COLOUR", "Behind a transparent picture: black, or #203040.", shown="auto")
+START = parsed("--start", seconds_of, option("S", "Where to start, in seconds or like 1:30.", "0"))
+END = parsed("--end", seconds_of, option("S", "Where to end, likewise."))
+VIDEO = option("--out -o OUT.mp4", "The video to write.")
+FRAMES = option("DIR", "Write each frame here, from 000000.png.")
+QUALITY = option("", "Speed and size against brushwork.", "good")
+DETECTOR = option("DIR", "A folder that holds facebook/detr-resnet-50.")
+SOUNDFONT = option("FILE.sf2", "General MIDI.", shown="the system's")
+MODEL = option("--model MODEL", "The moods, from `match learn`.")
+OSC = option("[ADDRESS:]PORT", "Obey OSC; on loopback by default.")
+MIDI = option("NAME", "Obey the MIDI input with this in its name.")
+MIDI_MAP = option("MAP.toml", "What each MIDI control does.")
+LEARN = option("NAME", "Give this setting or action to the next MIDI control moved.")
+FORCE = flag("--force", "Replace files that exist.")
 
 
 def needed_model(model: Path | None) -> Path:
     if model is None:
         raise needs_model("Matching by mood", "--model MODEL")
     return model
-
-
-def parse_size(size: str | None) -> tuple[int, int] | None:
-    return None if size is None else parsing.size_of("--size", size)
-
-
-def parse_run(size: str | None, fps: str, seed: int, usual: tuple[int, int] | None = None) -> "Run":
-    from ..paint.run import Run
-
-    return Run(parse_size(size) or usual or Run().size, parsing.fps_of("--fps", fps), seed)
-
-
-def parse_seconds(option: str, text: str | None) -> float | None:
-    return None if text is None else parsing.seconds_of(option, text)
-
-
-def parse_channels(text: str | None) -> list[int]:
-    return [] if text is None else parsing.channels_of("--channels", text)
 
 
 def parse_changes(style: str | None, changes: list[str] | None) -> dict[str, str]:

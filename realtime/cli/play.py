@@ -1,70 +1,50 @@
 """`play`: paint live."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Exit, Option
+from typer import Exit
 
 from ..errors import LandscapeError
 from ..support.parsing import HOLDS, USUAL_HOLD, seconds_of
 from . import options
+from .options import argument, flag, option
 
 
 def play(
-    pieces: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="PIECE",
-            help="Bundled pieces, presets or pictures. Several make the set list. "
-            "With auto before them, the music's mood chooses.",
-            show_default="joy",
-        ),
-    ] = None,
-    sound: Annotated[
-        str | None,
-        Option(
-            "--input",
-            "-i",
-            metavar="SOUND",
-            help="mic, part of a device's name, a file, demo, own or camera.",
-            show_default="mic",
-        ),
-    ] = None,
-    channels: options.Channels = None,
-    output: Annotated[
-        str | None, Option(metavar="DEVICE", help="Part of the name of the speakers for a file.")
-    ] = None,
-    loop: Annotated[bool, Option("--loop", help="Start a file again at its end.")] = False,
-    duration: options.Duration = None,
-    record: Annotated[
-        Path | None, Option(metavar="OUT.mp4", help="Record a video, with a take beside it.")
-    ] = None,
-    fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the monitor.")] = False,
-    monitor: Annotated[
-        int | None, Option(metavar="N", help="The monitor, as `devices` numbers it.")
-    ] = None,
-    osc: options.Osc = None,
-    midi: options.Midi = None,
-    midi_map: options.MidiMap = None,
-    learn: options.Learn = None,
-    camera: Annotated[
-        str | None,
-        Option(metavar="NAME", help="For --input camera: a device, or a video to stand in."),
-    ] = None,
-    detector: options.Detector = None,
-    soundfont: options.SoundFont = None,
-    model: options.Model = None,
-    hold: Annotated[
-        str | None,
-        Option(metavar="S", help="For auto: the least time that a piece stays.", show_default="20"),
-    ] = None,
-    background: options.Background = None,
-    size: options.Size = None,
-    fps: options.Fps = "30",
-    seed: options.Seed = 0,
-    style: options.Style = None,
-    changes: options.Changes = None,
-    force: options.Force = False,
+    pieces: list[str] | None = argument(
+        "PIECE", "Pieces, presets or pictures. With auto first, the mood chooses.", None, "joy"
+    ),
+    sound: str | None = option(
+        "--input -i SOUND",
+        "mic, part of a device's name, a file, demo, own or camera.",
+        shown="mic",
+    ),
+    channels: Sequence[int] | None = options.CHANNELS,
+    output: str | None = option("DEVICE", "Part of the name of the speakers for a file."),
+    loop: bool = flag("--loop", "Start a file again at its end."),
+    duration: float | None = options.DURATION,
+    record: Path | None = option("OUT.mp4", "Record a video, with a take beside it."),
+    fullscreen: bool = flag("--fullscreen", "Fill the monitor."),
+    monitor: int | None = option("N", "The monitor, as `devices` numbers it."),
+    osc: str | None = options.OSC,
+    midi: str | None = options.MIDI,
+    midi_map: Path | None = options.MIDI_MAP,
+    learn: list[str] | None = options.LEARN,
+    camera: str | None = option("NAME", "For --input camera: a device, or a video to stand in."),
+    detector: Path | None = options.DETECTOR,
+    soundfont: Path | None = options.SOUNDFONT,
+    model: Path | None = options.MODEL,
+    hold: str | None = option("S", "For auto: the least time that a piece stays.", shown="20"),
+    background: str | None = options.BACKGROUND,
+    size: Any = options.SIZE,
+    fps: Fraction = options.FPS,
+    seed: int = options.SEED,
+    style: str | None = options.STYLE,
+    changes: list[str] | None = options.CHANGES,
+    force: bool = options.FORCE,
 ) -> None:
     """Paint live in a window, to a microphone, a file or composed music. H lists the keys."""
     names, mood = [name for name in pieces or [] if name.lower() != "auto"], None
@@ -72,28 +52,18 @@ def play(
         mood = options.needed_model(model), seconds_of("--hold", hold or USUAL_HOLD, HOLDS)
     elif model or hold:
         raise LandscapeError("--model and --hold are for `play auto`. Add that word.")
+    wanted = options.parse_changes(style, changes)
     from ..audio.file import song_with_cover
     from ..audio.inputs import MIC, InputOptions
     from ..control.remote import Remotes
     from ..drivers.play import play as perform
-    from ..output.monitors import projection
+    from ..output.monitors import Screen
 
-    projector, shape = projection(monitor)
     sound = sound or (names[0] if len(names) == 1 and song_with_cover(names[0]) else MIC)
-    heard = options.parse_channels(channels)
-    is_done = perform(
-        names,
-        InputOptions(sound, heard, loop, output, camera, detector, soundfont, seed),
-        Remotes(osc, midi, midi_map, learn or ()),
-        options.parse_run(size, fps, seed, shape if fullscreen else None),
-        projector=projector,
-        fullscreen=fullscreen,
-        changes=options.parse_changes(style, changes),
-        background=background,
-        mood=mood,
-        record=record,
-        force=force,
-        seconds=options.parse_seconds("--duration", duration),
-    )
-    if not is_done:
+    source = InputOptions(sound, channels or (), loop, output, camera, detector, soundfont, seed)
+    remotes = Remotes(osc, midi, midi_map, learn or ())
+    screen = Screen(monitor, fullscreen, size, fps, seed)
+    if not perform(
+        names, source, remotes, screen, wanted, background, mood, record, force, duration
+    ):
         raise Exit(1)

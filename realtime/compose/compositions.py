@@ -26,6 +26,8 @@ from .writing import write_frames, write_sound, write_video
 PICTURE_AREA, MORPH_AREA = 1080 * 1080, 512 * 512
 RULE_SECONDS = 8  # between a piano roll's lines
 
+ToVideo = Callable[[Iterable[Floats]], None]  # writes the video, given its sound
+
 
 @dataclass(frozen=True)
 class Job:
@@ -66,8 +68,8 @@ def morph(first: Path, last: Path, job: Job) -> str:
     run = Run(job.size or _sides(MORPH_AREA, start.width / start.height), FPS)
     seconds = between.score.seconds
     with progress_bar("Morphing") as progress:
-        film = partial(write_frames, job.out, between.frames(run.size), run, seconds, progress)
-        _write([between.score], 0, synth, job, film)
+        to_video = partial(write_frames, job.out, between.frames(run.size), run, seconds, progress)
+        _write([between.score], 0, synth, job, to_video)
     return f"a morph of {seconds:.0f} s"
 
 
@@ -94,13 +96,13 @@ def _write(
     tail_seconds: float,
     synth: Synth | None,
     job: Job,
-    film: Callable[[Iterable[Floats]], None] | None = None,
+    to_video: ToVideo | None = None,
 ) -> None:
     whole = Score.joined(scores)
     if synth is None:
         whole.midi().save(job.out)
-    elif film and job.out.suffix.lower() == ".mp4":
-        film(synth.stream(scores))
+    elif to_video and job.out.suffix.lower() == ".mp4":
+        to_video(synth.stream(scores))
     else:
         rest = Score(60, tail_seconds, [], [])
         write_sound(job.out, synth.stream([*scores, rest]), whole.seconds + tail_seconds)

@@ -6,7 +6,7 @@ from contextlib import closing
 from itertools import count, islice
 from pathlib import Path
 
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, unwatched
 from .composer import BAR_SECONDS, BARS, Composer
 from .detector import Detector
 from .primer import key_frame

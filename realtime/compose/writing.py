@@ -17,7 +17,7 @@ from ..paint.finish import Finish, Finished, Light
 from ..paint.run import FRAME_RATES, Run
 from ..support import media
 from ..support.arrays import Floats, Pixels
-from ..support.progress import Progress
+from ..support.logs import Progress
 from .synth import RATE
 from .video import Video, upright
 

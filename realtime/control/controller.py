@@ -15,6 +15,8 @@ LEAST_ENERGY = 0.1
 VENUE_SETTINGS = ("flip", "delay_seconds")  # they belong to the room, so they outlast the preset
 KEPT_AT_RESET = (*VENUE_SETTINGS, "dimmer")
 
+Changes = Mapping[str, object]  # to the settings
+
 
 @dataclass(frozen=True)
 class Switch:
@@ -27,7 +29,7 @@ class Controller:
 
     settings: Settings
 
-    def __init__(self, pieces: PieceSelector, changes: Mapping[str, object]) -> None:
+    def __init__(self, pieces: PieceSelector, changes: Changes) -> None:
         self.pieces, self._piece = pieces, pieces.current
         self._first_changes, self._changes = dict(changes), dict(changes)
         self._settle()

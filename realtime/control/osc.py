@@ -102,7 +102,7 @@ def _elements(bundle: bytes) -> list[bytes]:
     return elements
 
 
-@lru_cache(maxsize=256)  # a desk may send what is meant for another program in every frame
+@lru_cache(maxsize=256)  # a console may send what is meant for another program in every frame
 def _hint(address: str) -> str:
     return suggestion(address[:80], ADDRESSES) or " `inner-landscapes settings` lists the names."
 

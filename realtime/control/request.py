@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ..analysis.features import AudioFeatures
+from ..analysis.listener import AudioFeatures
 from ..analysis.mel import RATE
 from ..engine import Engine
 from ..paint.finish import Light

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import replace
 from statistics import median
 
-from ..analysis.features import AudioFeatures
+from ..analysis.listener import AudioFeatures
 from ..control.request import FrameRequest
 from .pacing import LONGEST_FRAME_SECONDS
 

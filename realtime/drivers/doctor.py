@@ -22,11 +22,11 @@ from ..audio.speakers import Speakers
 from ..control.request import FrameRequest
 from ..engine import Engine
 from ..errors import LandscapeError, describe
-from ..output.awake import screen_awake
+from ..output.fullscreen import screen_awake
 from ..output.monitors import NoScreenError, monitors
 from ..output.window import Window
 from ..paint.canvas import Canvas
-from ..paint.context import HeadlessContext
+from ..paint.context import headless
 from ..paint.run import Run
 from ..pieces.loader import load_piece
 from ..record.codecs import live_codec, works
@@ -67,7 +67,7 @@ def run_checks(
 
 
 def opengl() -> str:
-    with closing(HeadlessContext()) as context, context.current() as gl:
+    with headless() as gl:
         return f"{gl.info['GL_RENDERER']}, OpenGL {gl.info['GL_VERSION']}"
 
 
@@ -157,7 +157,7 @@ def _surface(run: Run) -> Iterator[tuple[moderngl.Context, Callable[[Canvas], ob
     try:
         window = Window(run.size, math.inf, None, False)
     except NoScreenError:
-        with closing(HeadlessContext()) as context, context.current() as gl:
+        with headless() as gl:
             yield gl, Canvas.read
     else:
         with closing(window):

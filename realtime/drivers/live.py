@@ -14,12 +14,11 @@ from ..audio.feed import Feed
 from ..control.controller import Controller, Switch
 from ..control.keyboard import Keyboard
 from ..engine import Engine
-from ..output.awake import screen_awake
-from ..output.monitors import Projector
+from ..output.fullscreen import screen_awake
+from ..output.monitors import Screen
 from ..output.sink import Sink
 from ..output.snapshots import Snapshots
 from ..output.window import Window
-from ..paint.run import Run
 from ..paint.styles import STYLES
 from ..record.destination import Destination
 from ..record.recorder import Recorder
@@ -34,21 +33,20 @@ from .pipeline import Pipeline
 class Session(ExitStack):
     """A window, with a list of controls and a list of sinks. Leaving it closes them."""
 
-    def __init__(self, controller: Controller, feed: Feed, run: Run) -> None:
+    def __init__(self, controller: Controller, feed: Feed, screen: Screen) -> None:
         super().__init__()
-        self.controller, self.feed, self.run = controller, feed, run
-        self.pacer = Pacer(float(run.fps))
+        self.controller, self.feed, self.run, self._screen = controller, feed, screen.run, screen
+        self.pacer = Pacer(float(self.run.fps))
         self.controls: list[Control] = []
         self.sinks: list[Sink] = []
         self.notes: Callable[[], list[str]] = list  # for the panel, as is the next
         self.piece_names: Callable[[], list[str]] = list
         controller.switches["help"] = controller.new_switch("help")
 
-    def open(
-        self, projector: Projector | None, fullscreen: bool, record: Destination | None
-    ) -> None:
+    def open(self, record: Destination | None = None) -> None:
         self.recorder = Recorder(record, self.run, lambda: self.feed.rate)
         self.add(self.recorder)
+        projector, fullscreen = self._screen.projector, self._screen.fullscreen
         self.window = Window(self.run.size, float(self.run.fps), projector, fullscreen)
         self.add(self.window)
         self.sinks.reverse()  # the window is the first to get a frame, as it is the first to close
@@ -62,8 +60,8 @@ class Session(ExitStack):
         if isinstance(part, Sink):
             self.sinks.append(part)
 
-    def paint(self, panel: Panel, remotes: Iterable[Control], seconds: float | None) -> list[str]:
-        """Until the window closes, the sound ends, `seconds` pass or Ctrl-C. Says how it went."""
+    def paint(self, panel: Panel, remotes: Iterable[Control], seconds: float | None) -> None:
+        """Until the window closes, the sound ends, `seconds` pass or Ctrl-C is pressed."""
         window, pacer, quality = self.window, self.pacer, AdaptiveQuality(float(self.run.fps))
         self.controls += remotes
         self.sinks.append(panel)
@@ -93,7 +91,7 @@ class Session(ExitStack):
         gc.unfreeze()
         for sink in self.sinks:
             sink.stop(engine)
-        return pacer.summary(quality.shed_frames, music_seconds)
+        pacer.report(quality.shed_frames, music_seconds)
 
     def _add_actions(self, engine: Engine) -> None:
         controller, window, recorder = self.controller, self.window, self.recorder

@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -18,13 +17,13 @@ from ..engine import Engine
 from ..errors import LandscapeError
 from ..output.export import exporting
 from ..output.video import Quality, sound_rate_for
-from ..paint.context import HeadlessContext
+from ..paint.context import headless
 from ..paint.run import Run, as_run
 from ..pieces.loader import as_piece, find_piece
 from ..pieces.piece import Piece
 from ..pieces.presets import is_preset
 from ..pieces.selector import OfflineSetlist
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, unwatched
 from .pipeline import Pipeline
 
 
@@ -56,9 +55,8 @@ def render(
 
     def load(named: Piece | str | Path) -> Piece:
         is_picture = isinstance(named, str | Path) and not is_preset(find_piece(named))
-        loaded = as_piece(
-            named, learning, background if is_picture or not timeline.events else None
-        )
+        behind = background if is_picture or not timeline.events else None  # or it is refused
+        loaded = as_piece(named, learning, behind)
         export.outputs.protect(loaded.files)
         return loaded
 
@@ -77,14 +75,9 @@ def render(
         sound = source.song(piece, start, end)
         stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
         expected, rate = min(last, stated) - first, sound_rate_for(sound.rate)
-        with (
-            closing(HeadlessContext()) as context,
-            context.current() as gl,
-            export.writing(run, rate),
-        ):
-            pipeline = Pipeline(
-                engine := Engine(gl, piece.checkpoint, run), controller, [timeline], [export]
-            )
+        with headless() as gl, export.writing(run, rate):
+            engine = Engine(gl, piece.checkpoint, run)
+            pipeline = Pipeline(engine, controller, [timeline], [export])
             frame, was_heard = -1, False
             for frame, part in enumerate(_by_frame(sound, run, rate, bool(video), last)):
                 request = pipeline.request()

@@ -3,6 +3,8 @@
 import time
 from collections import deque
 
+from ..support.logs import log
+
 # A frame rate that the machine cannot reach keeps its pace, but only down to this. Below it, more
 # paint in each frame would make the frames slower still.
 LONGEST_FRAME_SECONDS = 1 / 30
@@ -23,7 +25,6 @@ class Pacer:
         self.longest_seconds = 0.0  # between one frame and the next
         self.seconds = 0.0
 
-    @property
     def recent_fps(self) -> float:
         return (len(self._shown_at) - 1) / max(self._shown_at[-1] - self._shown_at[0], 1e-9)
 
@@ -43,14 +44,15 @@ class Pacer:
         time.sleep(max(self._due - now, 0))
         self.seconds = time.perf_counter() - self._began
 
-    def summary(self, shed_frames: int, music_seconds: float) -> list[str]:
-        shed = (
-            f"Shed paint in {shed_frames} frames: they had fewer strokes, so as to keep up. "
-            "A smaller --size would keep them all."
-        )
-        return [shed] * bool(shed_frames) + [
-            f"The longest frame took {self.longest_seconds * 1000:.0f} ms.",
+    def report(self, shed_frames: int, music_seconds: float) -> None:
+        if shed_frames:
+            log.info(
+                f"Shed paint in {shed_frames} frames: they had fewer strokes, so as to keep up. "
+                "A smaller --size would keep them all."
+            )
+        log.info(f"The longest frame took {self.longest_seconds * 1000:.0f} ms.")
+        log.info(
             f"Painted {self.frames} frames in {self.seconds:.1f} s "
             f"({self.frames / max(self.seconds, 1e-9):.1f} fps, {self.late_frames} late), "
-            f"and heard {music_seconds:.1f} s of music.",
-        ]
+            f"and heard {music_seconds:.1f} s of music."
+        )

@@ -30,13 +30,8 @@ RATES = (1000, 768_000)
 class Painter(Stateful):
     """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
 
-    state_keys: ClassVar = {
-        "engine": "engine",
-        "downmix": "downmix",
-        "frames": "frames",
-        "waiting": "waiting",
-        "finish": "finish",
-    }
+    state_keys: ClassVar = {"engine": "engine", "downmix": "downmix", "frames": "frames"}
+    state_keys |= {"waiting": "waiting", "finish": "finish"}
 
     def __init__(
         self, piece: Piece | str | Path, run: Run | None = None, *, rate: float = RATE
@@ -47,7 +42,7 @@ class Painter(Stateful):
         self._context = HeadlessContext()
         with self._context.current() as gl:
             self.engine = Engine(gl, controller.pieces.current.checkpoint, self._run)
-        self._pipeline = Pipeline(self.engine, controller, [], [])
+        self._pipeline = Pipeline(self.engine, controller)
         self.downmix, self.finish = Downmix(rate), self._pipeline.finish
         self.frames = self._channels = 0
         self.waiting: Floats = np.zeros(0, np.float32)

@@ -132,7 +132,7 @@ class Panel(Sink):
         return [session.feed.name, *session.notes(), *(part.news for part in session.controls)]
 
     def _pace(self) -> str:
-        return f"{self._session.pacer.recent_fps:.1f} fps, {self._session.pacer.late_frames} late"
+        return f"{self._session.pacer.recent_fps():.1f} fps, {self._session.pacer.late_frames} late"
 
     def _flags(self, frame: Frame) -> list[str]:
         """Whatever keeps the picture from being as usual, and the recording's time."""

@@ -1,6 +1,7 @@
 """A frame's way from the controls, through the engine, to the sinks."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ..actions import Control
 from ..audio.source import Sound
@@ -11,23 +12,20 @@ from ..output.sink import Frame, Sink
 from ..paint.finish import Finish, Finished
 
 
+@dataclass(frozen=True)
 class Pipeline:
-    def __init__(
-        self,
-        engine: Engine,
-        controller: Controller,
-        controls: Sequence[Control],
-        sinks: Sequence[Sink],
-    ) -> None:
-        self.engine, self.controller, self.finish = engine, controller, Finish()
-        self._controls, self._sinks = controls, sinks
+    engine: Engine
+    controller: Controller
+    controls: Sequence[Control] = ()
+    sinks: Sequence[Sink] = ()
+    finish: Finish = field(default_factory=Finish)
 
     def apply(self, name: str, value: object = None) -> None:
         self.controller.zoom_level = max(round(self.engine.zoom), 0) + 1
         self.controller.apply(name, value)
 
     def request(self) -> FrameRequest:
-        for control in self._controls:
+        for control in self.controls:
             control.poll(self.apply)
         return self.controller.request()
 
@@ -36,9 +34,9 @@ class Pipeline:
             return self.finish(engine.canvas.read(), request.light, 1 / float(engine.run.fps))
 
         engine = self.engine
-        for sink in self._sinks:
+        for sink in self.sinks:
             sink.prepare(engine, request)
         frame = Frame(request, sound, request.perform(engine, sound.mono), engine, read)
-        for sink in self._sinks:
+        for sink in self.sinks:
             sink.take(frame)
         return frame

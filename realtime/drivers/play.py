@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ..audio.inputs import MIC, InputOptions, open_named
 from ..control.remote import Remotes
-from ..output.monitors import Projector
-from ..paint.run import Run
+from ..output.monitors import Screen
 from ..picture.background import colour_of
 from ..support.logs import log, thread_faults_logged
 from .panel import Panel
@@ -18,10 +17,7 @@ def play(
     names: Sequence[str],
     sound: InputOptions,
     remotes: Remotes,
-    run: Run,
-    *,
-    projector: Projector | None,
-    fullscreen: bool,
+    screen: Screen,
     changes: Mapping[str, object],
     background: str | None,
     mood: tuple[Path, float] | None,
@@ -30,39 +26,36 @@ def play(
     seconds: float | None,
 ) -> bool:
     """Whether all that was asked for was done. `mood` is a model, and the seconds of a hold."""
-    with closing(Panel()) as panel, thread_faults_logged(logging.ERROR):
-        with ExitStack() as stack:
-            (source := stack.enter_context(closing(open_named(sound)))).check()
-            controls = [stack.enter_context(closing(control)) for control in remotes.open()]
+    with closing(Panel()) as panel, thread_faults_logged(logging.ERROR), ExitStack() as stack:
+        (source := stack.enter_context(closing(open_named(sound)))).check()
+        controls = [stack.enter_context(closing(control)) for control in remotes.open()]
 
-            # Only now, since these wait for torch, and a wrong device or port should not.
-            from ..control.controller import Controller
-            from ..control.drops import Drops
-            from ..pieces.setlist import Setlist
-            from ..record.destination import Destination
-            from .live import Session
+        # Only now, since these wait for torch, and a wrong device or port should not.
+        from ..control.controller import Controller
+        from ..control.drops import Drops
+        from ..pieces.setlist import Setlist
+        from ..record.destination import Destination
+        from .live import Session
 
-            setlist = stack.enter_context(closing(Setlist(names or ["joy"], colour_of(background))))
-            feed = stack.enter_context(closing(source.feed(lambda: setlist.current)))
-            destination, inputs = None, [*source.files, *setlist.files]
-            if record:
-                stack.enter_context(
-                    closing(destination := Destination(record, inputs, force=force))
-                )
-            session = stack.enter_context(Session(Controller(setlist, changes), feed, run))
-            if mood:
-                from ..compose.mood.chooser import chooser_for
+        setlist = stack.enter_context(closing(Setlist(names or ["joy"], colour_of(background))))
+        feed = stack.enter_context(closing(source.feed(lambda: setlist.current)))
+        destination, inputs = None, [*source.files, *setlist.files]
+        if record:
+            destination = Destination(record, inputs, force=force)
+            stack.callback(destination.close)
+        session = stack.enter_context(Session(Controller(setlist, changes), feed, screen))
+        if mood:
+            from ..compose.mood.chooser import chooser_for
 
-                session.add(chooser_for(setlist, *mood))
-            session.open(projector, fullscreen, destination)
-            session.add(Drops(session.window.dropped, setlist, feed, source))
-            session.notes = lambda: [setlist.news, source.news]
-            session.piece_names = lambda: [entry.name for entry in setlist.entries]
+            session.add(chooser_for(setlist, *mood))
+        session.open(destination)
+        session.add(Drops(session.window.dropped, setlist, feed, source))
+        session.notes = lambda: [setlist.news, source.news]
+        session.piece_names = lambda: [entry.name for entry in setlist.entries]
 
-            heard = f"the microphone '{feed.name}'" if sound.name.lower() == MIC else feed.name
-            log.info(f"Painting {setlist.current.name} to {heard} at {run.size[0]}x{run.size[1]}.")
-            setlist.start()
-            summary = session.paint(panel, controls, seconds)
-        for line in summary:
-            log.info(line)
+        heard = f"the microphone '{feed.name}'" if sound.name.lower() == MIC else feed.name
+        width, height = screen.run.size
+        log.info(f"Painting {setlist.current.name} to {heard} at {width}x{height}.")
+        setlist.start()
+        session.paint(panel, controls, seconds)
     return not panel.records.has_error

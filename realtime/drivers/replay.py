@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -19,13 +18,13 @@ from ..engine import Engine
 from ..errors import LandscapeError
 from ..output.export import exporting
 from ..output.video import Quality, sound_rate_for
-from ..paint.context import HeadlessContext
+from ..paint.context import headless
 from ..paint.finish import Finish, Light
 from ..paint.run import Run
 from ..record.format import ANALYSIS_KEYS, CANVAS_KEY, migrated, videos_of
 from ..record.reader import Step, Take
 from ..support.arrays import Pixels
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, unwatched
 from ..support.state import State
 
 SAME_SHAPE = 0.005  # 1366x768 and 3840x2160 differ by less
@@ -62,12 +61,8 @@ def replay(
     inputs = [Path(take), *videos_of(opened.folder), *opened.folder.iterdir()]
     rate = sound_rate_for(sound.rate)
     soundtrack = BlockReader(sound.stereo(rate) if video else [])
-    with (
-        exporting(video, frames, quality, inputs, force=force) as export,
-        closing(HeadlessContext()) as context,
-        context.current() as gl,
-        export.writing(run, rate),
-    ):
+    claiming = exporting(video, frames, quality, inputs, force=force)
+    with claiming as export, headless() as gl, export.writing(run, rate):
         for frame in range(first):
             soundtrack.read_to(run.samples_by(frame + 1, rate))
         finish, seconds = Finish(), 1 / float(run.fps)

@@ -1,18 +1,17 @@
 """A show: a live session with a playlist, opening hours and a folder. And its check."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..audio.feed import Feed
 from ..audio.inputs import KINDS, MIC, SONG, Input, InputOptions, open_input
-from ..control.controller import Controller
+from ..control.controller import Changes, Controller
 from ..control.remote import Remotes
 from ..errors import LandscapeError, describe
-from ..output.monitors import projection
-from ..paint.run import Run
+from ..output.monitors import Screen
+from ..output.sink import Sink
 from ..show.file import Show
 from ..show.folder import CANVAS, LOG, STATUS, alone_in
 from ..show.hours import HoursControl
@@ -22,78 +21,63 @@ from ..show.playlist import Playlist
 from ..show.resume import ResumeFile, ResumeState, read_state
 from ..show.selectors import MoodSelector, SoundSelector
 from ..show.status import StatusFile, write_status
-from ..support.arrays import Floats
 from ..support.logs import log, thread_faults_logged
 from ..support.terminal import progress_bar
 from .live import Session
 from .panel import Panel
 
-if TYPE_CHECKING:
-    from ..compose.mood.model import Model
-
 LOG_SECONDS = 600.0
+
+Reader = Callable[[], Show]
 
 
 def run_show(
-    read: Callable[[], Show],
-    folder: Path,
-    remotes: Remotes,
-    changes: Mapping[str, object],
-    seconds: float | None,
+    read: Reader, folder: Path, remotes: Remotes, changes: Changes, seconds: float | None
 ) -> bool:
     """Whether all that was asked for was done. The show is `read` once its log is open."""
-    with closing(Panel(LOG_SECONDS)) as panel, alone_in(folder), _logged_in(folder) as log_file:
+    with closing(Panel(LOG_SECONDS)) as panel, alone_in(folder), ExitStack() as stack:
+        log_file = stack.enter_context(_logged_in(folder))
         panel.start_printing()
-        with ExitStack() as stack:
-            playlist = stack.enter_context(closing(Playlist(show := read())))
-            controls = [stack.enter_context(closing(part)) for part in remotes.open(waits=True)]
-            saved = read_state(folder / CANVAS)
-            # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
-            # In one that has run, it is a lost file, and the rest must come back after a power cut.
-            is_new = not (saved.is_of(show) if saved else (folder / CANVAS).is_file())
-            if is_new and (slip := next(playlist.missing(), None)):
-                raise LandscapeError(slip)
-            place = _first_place(playlist, saved)
-            projector, shape = projection(show.monitor)
-            run = Run(show.size or (shape if show.fullscreen else Run().size), show.fps, show.seed)
-            player = ShowPlayer(playlist, place, _inputs_of(show, stack, not show.hours.is_open()))
-            feed, by_mood = stack.enter_context(closing(Feed(player, is_song=False))), None
-            if show.model:
-                painted = saved.mark.painted if saved and not is_new else None
-                by_mood = stack.enter_context(
-                    closing(MoodSelector(Playlist(show), place.turn, painted))
-                )
-            del place  # or its piece would be kept for weeks
+        playlist = stack.enter_context(closing(Playlist(show := read())))
+        controls = [stack.enter_context(closing(part)) for part in remotes.open(waits=True)]
+        saved = read_state(folder / CANVAS)
+        # In a new show a name that leads nowhere is a slip, and its author is there to mend it.
+        # In one that has run, it is a lost file, and the rest must come back after a power cut.
+        is_new = not (saved.is_of(show) if saved else (folder / CANVAS).is_file())
+        if is_new and (slip := next(playlist.missing(), None)):
+            raise LandscapeError(slip)
+        place = _first_place(playlist, saved)
+        screen = Screen(show.monitor, show.fullscreen, show.size, show.fps, show.seed)
+        player = ShowPlayer(playlist, place, _inputs_of(show, stack, not show.hours.is_open()))
+        feed, by_mood = stack.enter_context(closing(Feed(player, is_song=False))), None
+        if show.model:
+            painted = saved.mark.painted if saved and not is_new else None
+            by_mood = MoodSelector(Playlist(show), place.turn, painted)
+            stack.callback(by_mood.close)
+        del place  # or its piece would be kept for weeks
 
-            controller = Controller(by_mood or SoundSelector(playlist, player), changes)
-            session = stack.enter_context(Session(controller, feed, run))
-            if by_mood:
-                _follow_mood(session, playlist, by_mood, None if is_new else player.other_troubles)
-            session.open(projector, show.fullscreen, None)
-            recorder, session.window.is_locked = session.recorder, show.lock_keys
-            if not show.allow_recording:
-                recorder.refusal = (
-                    "This show does not record. Its file needs allow_recording = true."
-                )
-            status = StatusFile(
-                folder / STATUS, player, log_file, recorder, lambda: session.pacer.recent_fps
-            )
-            session.add(status)
-            session.add(
-                ResumeFile(folder / CANVAS, saved, player, by_mood.index if by_mood else None)
-            )
-            session.add(HoursControl(show.hours))
-            session.notes = lambda: list(player.troubles.values())
-            session.piece_names = lambda: playlist.names
-            log.info(
-                f"Painting {controller.pieces.current.name} at {run.size[0]}x{run.size[1]}. "
-                f"The log and the status are in {folder}."
-            )
-            if show.lock_keys:
-                log.info("The keys are locked. Ctrl+Shift+Q quits.")
-            summary = session.paint(panel, controls, seconds)
-        for line in summary:
-            log.info(line)
+        controller = Controller(by_mood or SoundSelector(playlist, player), changes)
+        session = stack.enter_context(Session(controller, feed, screen))
+        if by_mood:
+            session.add(_chooser(playlist, by_mood, None if is_new else player.other_troubles))
+        session.open()
+        recorder, session.window.is_locked = session.recorder, show.lock_keys
+        if not show.allow_recording:
+            recorder.refusal = "This show does not record. Its file needs allow_recording = true."
+        session.add(
+            StatusFile(folder / STATUS, player, log_file, recorder, session.pacer.recent_fps)
+        )
+        session.add(ResumeFile(folder / CANVAS, saved, player, by_mood))
+        session.add(HoursControl(show.hours))
+        session.notes = lambda: list(player.troubles.values())
+        session.piece_names, (width, height) = lambda: playlist.names, screen.run.size
+        log.info(
+            f"Painting {controller.pieces.current.name} at {width}x{height}. "
+            f"The log and the status are in {folder}."
+        )
+        if show.lock_keys:
+            log.info("The keys are locked. Ctrl+Shift+Q quits.")
+        session.paint(panel, controls, seconds)
     return not panel.records.has_error
 
 
@@ -110,7 +94,7 @@ def check_show(show: Show) -> tuple[list[str], list[str]]:
             source.check()
     plan = []
     if show.model:
-        _moods_in(playlist, None)
+        _chooser(playlist, None, None)
         plan.append(f"The mood chooses among {', '.join(playlist.names)}.")
     for number, entry in enumerate(show.entries, 1):
         sound = entry.sound.name if entry.sound else KINDS[entry.source].title
@@ -148,42 +132,37 @@ def _first_place(playlist: Playlist, saved: ResumeState | None) -> Place:
     return place
 
 
-def _follow_mood(
-    session: Session, playlist: Playlist, selector: MoodSelector, troubles: dict[str, str] | None
-) -> None:
-    """Given `troubles` to add to, the show goes on without whatever is wrong."""
-    try:
-        from ..compose.mood.chooser import Chooser
+def _chooser(
+    playlist: Playlist, selector: MoodSelector | None, troubles: dict[str, str] | None
+) -> Sink:
+    """Given `troubles` to add to, the show goes on without whatever is wrong.
 
-        model, directions = _moods_in(playlist, troubles)
-    except (LandscapeError, OSError) as error:
-        if troubles is None:
-            raise
-        troubles["mood"] = f"{describe(error)} The show stays on one piece."
-        log.warning(troubles["mood"])
-    else:
-        session.add(Chooser(model, directions, selector.go_to, selector.index, playlist.show.hold))
+    With no `selector` this only checks the model and the pieces.
+    """
 
-
-def _moods_in(
-    playlist: Playlist, troubles: dict[str, str] | None
-) -> tuple["Model", dict[int, Floats]]:
-    from ..compose.mood.chooser import direction_of
-    from ..compose.mood.model import load_model
-
-    assert playlist.show.model
-    model, directions = load_model(playlist.show.model), {}
-    for index, entry in enumerate(playlist.show.entries):
+    @contextmanager
+    def tolerating(where: str, outcome: str) -> Iterator[None]:
         try:
-            directions[index] = direction_of(model, entry.piece)
+            yield
         except (LandscapeError, OSError) as error:
-            fault = f"{entry.where}: {describe(error)}"
-            if troubles is not None:
-                troubles["mood"] = f"{fault} It is not chosen until a restart."
-                log.warning(troubles["mood"])
-            elif index not in playlist.faults:  # which have been told of
-                raise LandscapeError(fault) from None
-    return model, directions
+            if troubles is None:
+                raise LandscapeError(f"{where}{describe(error)}") from None
+            troubles["mood"] = f"{where}{describe(error)} {outcome}"
+            log.warning(troubles["mood"])
+
+    with tolerating("", "The show stays on one piece."):
+        from ..compose.mood.chooser import Chooser, direction_of
+        from ..compose.mood.model import load_model
+
+        show, directions = playlist.show, {}
+        model = load_model(Path(show.model or ""))
+        for index, entry in enumerate(show.entries):
+            if troubles is not None or index not in playlist.faults:  # which have been told of
+                with tolerating(f"{entry.where}: ", "It is not chosen until a restart."):
+                    directions[index] = direction_of(model, entry.piece)
+        if selector:
+            return Chooser(model, directions, selector.go_to, selector.index, show.hold)
+    return Sink()
 
 
 @contextmanager

@@ -22,9 +22,8 @@ from ..picture.view import LONGEST_SIDE, pixel_centres
 from ..support.arrays import Floats, Pixels
 from ..support.fields import Share
 from ..support.files import check_readable
-from .colours import colours_at
 from .maps import Maps
-from .model import ColourNetwork, Shape
+from .model import ColourNetwork, Shape, colours_at
 
 FORMAT = 1
 HEADER_KEY = "inner_landscapes"  # one key, since safetensors writes several in any order
@@ -42,6 +41,8 @@ PROFILE_ARRAYS = {
     "levels_db": ((3, 4), np.float64, -200, 200),
     "typical_mel": ((MEL_BINS,), np.float64, 0, 1),
 }
+# An array of a type that NumPy lacks, such as float8, raises AttributeError.
+DAMAGE = SafetensorError, AttributeError, KeyError, TypeError, ValueError, RuntimeError
 
 Crop = Annotated[float, Field(ge=SMALLEST_CROP, le=1)]
 Aspect = Annotated[float, Field(ge=1 / MOST_PIXELS_A_SIDE, le=MOST_PIXELS_A_SIDE)]
@@ -111,15 +112,7 @@ def load_checkpoint(path: Path) -> Checkpoint:
         header = _header(stored["header"], path)
         network, maps = _network(header.shape, arrays), _maps(arrays, path)
         return Checkpoint(header, network, _profile(arrays), maps, arrays["losses"])
-    # An array of a type that NumPy lacks, such as float8, raises AttributeError.
-    except (
-        SafetensorError,
-        AttributeError,
-        KeyError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except DAMAGE as error:
         raise LandscapeError(
             f"{path} is damaged or is not a checkpoint. Copy it again, or train a new one."
         ) from error

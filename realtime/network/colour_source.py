@@ -7,7 +7,7 @@ from ..paint.maps import MapTextures
 from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .checkpoint import Checkpoint
-from .colours import colours_at
+from .model import colours_at
 
 
 class ColourSource:

@@ -4,12 +4,14 @@ import math
 from itertools import pairwise
 from typing import Annotated
 
+import numpy as np
 import torch
 from pydantic import BaseModel, ConfigDict, Field
 from torch import Tensor, nn
 from torch.nn.functional import grid_sample
 
 from ..analysis.mel import MEL_BINS
+from ..support.arrays import Floats
 
 MEL_SCALE = 2.0  # a normalised frame strays only about 0.1 from the song's typical one
 MOST_FREQUENCIES = 32
@@ -19,6 +21,7 @@ Features = Annotated[int, Field(ge=1, le=64)]
 Side = Annotated[int, Field(ge=1, le=1_000_000)]
 Grid = tuple[Features, Side, Side]  # height, then width
 Frequency = Annotated[int, Field(ge=1, le=HIGHEST_FREQUENCY)]
+CHUNK = 4096  # points at a time, so that the layers stay in the processor's cache
 
 
 class Shape(BaseModel):
@@ -81,3 +84,18 @@ def sample(image: Tensor, points: Tensor) -> Tensor:
     inside = 1 - 1 / points.new_tensor([image.shape[3], image.shape[2]])
     clamped = points.clamp(-inside, inside)
     return grid_sample(image, clamped[None], align_corners=False)[0].permute(1, 2, 0)
+
+
+@torch.inference_mode()
+def colours_at(network: ColourNetwork, points: Floats, mel: Floats) -> Floats:
+    """Points [..., 2] in shares of the picture, and one Mel frame -> colours [..., 3]"""
+    flat = torch.from_numpy((points * 2 - 1).astype(np.float32)).reshape(1, -1, 2)
+    mels = torch.from_numpy(mel.astype(np.float32))[None]
+    # A second thread would wait on the renderer's, and make a query several times slower.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        chunks = [network(chunk, mels) for chunk in torch.split(flat, CHUNK, 1)]
+    finally:
+        torch.set_num_threads(threads)
+    return torch.cat(chunks, 1).reshape(*points.shape[:-1], 3).numpy()

@@ -7,7 +7,7 @@ from ..analysis.profile import StudiedSong
 from ..picture.view import View, pixel_centres, size_for
 from ..support.arrays import Floats
 from .checkpoint import Checkpoint
-from .colours import colours_at
+from .model import colours_at
 from .targets import Targets, psnr_db
 
 TILE_AREA = 300**2

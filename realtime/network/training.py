@@ -15,7 +15,7 @@ from ..analysis.profile import StudiedSong
 from ..errors import LandscapeError, check_range
 from ..paint.run import SEEDS
 from ..picture.view import Pair, size_for
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, unwatched
 from .checkpoint import SMALLEST_CROP, Checkpoint, Header
 from .grade import band_spread
 from .maps import make_maps
@@ -72,10 +72,7 @@ class Recipe:
 
 
 def train(
-    image: Image.Image,
-    song: StudiedSong,
-    recipe: Recipe,
-    progress: Progress = unwatched,
+    image: Image.Image, song: StudiedSong, recipe: Recipe, progress: Progress = unwatched
 ) -> Checkpoint:
     header = _header(image, song, recipe)
     schedule = SCHEDULES[recipe.name]

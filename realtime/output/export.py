@@ -1,17 +1,47 @@
 """Where an offline painting goes: a video, a folder of frames, or both."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
+
+from PIL import Image
 
 from ..errors import LandscapeError
 from ..paint.finish import Finished
 from ..paint.run import Run
 from ..support.arrays import Floats
 from ..support.saving import Outputs
-from .frames import claim_frames, frame_writer
 from .sink import Frame, Sink
 from .video import X264_OPTIONS, Quality, check_video_name, video_writer
+from .worker import worker
+
+NUMBERED = "[0-9]" * 6 + ".png"
+
+Name = str | Path | None
+
+
+def claim_frames(outputs: Outputs, folder: Path) -> Path:
+    """All the numbered frames there, or a longer run's last ones would be taken for this one's."""
+    if folder.exists() and not folder.is_dir():
+        raise LandscapeError(f"{folder} is a file. Give --frames a folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    return outputs.claim(folder / "000000.png", lambda: folder.glob(NUMBERED)).parent
+
+
+@contextmanager
+def frame_writer(folder: Path) -> Iterator[Callable[[Finished], None]]:
+    numbers = count()
+    with worker(threads=2) as submit:
+
+        def write(pixels: Finished) -> None:
+            path, image = (
+                folder / f"{next(numbers):06d}.png",
+                Image.fromarray(pixels).convert("RGB"),
+            )
+            submit(lambda: image.save(path, compress_level=1))
+
+        yield write
 
 
 class Export(Sink):
@@ -40,12 +70,7 @@ class Export(Sink):
 
 @contextmanager
 def exporting(
-    video: str | Path | None,
-    frames: str | Path | None,
-    quality: Quality,
-    inputs: Iterable[Path],
-    *,
-    force: bool,
+    video: Name, frames: Name, quality: Quality, inputs: Iterable[Path], *, force: bool
 ) -> Iterator[Export]:
     if video is None and frames is None:
         raise LandscapeError("There is nothing to write. Add -o OUT.mp4 or --frames DIR.")

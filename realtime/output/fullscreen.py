@@ -1,14 +1,26 @@
-"""Filling a monitor without changing its mode, which makes a projector drop out for seconds."""
+"""Filling a monitor without a change of mode, which blanks a projector, and keeping it awake."""
 
 import ctypes
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import glfw
+from wakepy import keep
 
+from ..support.logs import log
 from .monitors import Monitor
 
 OVER_THE_MENU_BAR = 25  # NSMainMenuWindowLevel + 1, where GLFW puts its own fullscreen windows
+
+
+@contextmanager
+def screen_awake() -> Iterator[None]:
+    with keep.presenting(on_fail="pass") as mode:
+        if not mode.active:
+            log.info("This desktop cannot be asked to stay awake. Turn off its screensaver.")
+        yield
 
 
 def fill_monitor(window: Any, monitor: Monitor) -> None:

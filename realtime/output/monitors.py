@@ -2,12 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import glfw
 
 from ..errors import LandscapeError
+from ..paint.run import Run
 
+Size = tuple[int, int]
 USUAL_PROJECTOR = (1920, 1080)
 
 
@@ -19,7 +22,7 @@ class NoScreenError(LandscapeError):
 class Monitor:
     name: str
     corner: tuple[int, int]
-    size: tuple[int, int]
+    size: Size
     refresh_hz: int
     handle: Any  # valid until the next events are taken
 
@@ -32,17 +35,13 @@ def monitors() -> list[Monitor]:
     glfw.ERROR_REPORTING = "ignore"  # every call that can fail is checked
     if not glfw.init():
         raise NoScreenError("There is no screen to open a window on. Use `render` to make a video.")
-    return [
-        Monitor(
-            glfw.get_monitor_name(handle).decode(errors="replace"),
-            glfw.get_monitor_pos(handle),
-            (*mode.size,),
-            mode.refresh_rate,
-            handle,
-        )
-        for handle in glfw.get_monitors()
-        if (mode := glfw.get_video_mode(handle))
-    ]
+    found = []
+    for handle in glfw.get_monitors():
+        if mode := glfw.get_video_mode(handle):
+            name, corner = glfw.get_monitor_name(handle), glfw.get_monitor_pos(handle)
+            size, text = (*mode.size,), name.decode(errors="replace")
+            found.append(Monitor(text, corner, size, mode.refresh_rate, handle))
+    return found
 
 
 class Projector:
@@ -68,14 +67,17 @@ class Projector:
         return chosen
 
 
-def projection(number: int | None) -> tuple[Projector | None, tuple[int, int]]:
-    """The projector, if one is numbered, and the canvas that would fill it or the first monitor.
+class Screen:
+    """Where a live session is shown, and the run that suits it."""
 
-    That has a short side of 1080 at most: 4K is for those who ask.
-    """
-    present = monitors()
-    projector = None if number is None else Projector(number, present)
-    screen = projector.among(present) if projector else next(iter(present), None)
-    width, height = screen.size if screen else USUAL_PROJECTOR
-    scale = min(1080 / min(width, height), 1)
-    return projector, (round(width * scale), round(height * scale))
+    def __init__(
+        self, number: int | None, fullscreen: bool, size: Size | None, fps: Fraction, seed: int
+    ) -> None:
+        """With no `size`, a full screen has its monitor's shape, and a short side up to 1080."""
+        present, self.fullscreen = monitors(), fullscreen
+        self.projector = None if number is None else Projector(number, present)
+        monitor = self.projector.among(present) if self.projector else next(iter(present), None)
+        width, height = monitor.size if monitor else USUAL_PROJECTOR
+        scale = min(1080 / min(width, height), 1)
+        usual = (round(width * scale), round(height * scale)) if fullscreen else Run().size
+        self.run = Run(size or usual, fps, seed)

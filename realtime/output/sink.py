@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..analysis.features import AudioFeatures
+from ..analysis.listener import AudioFeatures
 from ..audio.source import Sound
 from ..paint.finish import Finished
 

@@ -1,6 +1,7 @@
 """The canvas saved as a picture, off the painting thread."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from PIL import Image
@@ -10,7 +11,6 @@ from ..paint.canvas import Canvas
 from ..support.arrays import Pixels
 from ..support.files import dated_name
 from ..support.logs import log
-from ..support.processes import start_thread
 from ..support.saving import Outputs
 
 BACKLOG = 3
@@ -18,28 +18,24 @@ BACKLOG = 3
 
 class Snapshots:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self._saver = folder, ThreadPoolExecutor(1)
         self._room = threading.Semaphore(BACKLOG)
-        self._naming = threading.Lock()
 
     def take(self, canvas: Canvas) -> None:
         if self._room.acquire(blocking=False):
-            start_thread(self._save, canvas.read())
+            self._saver.submit(self._save, canvas.read())
         else:
             log.warning("The last snapshots are still being saved, so this one was skipped.")
 
     def close(self) -> None:
-        """Wait for those that are being saved."""
-        for _ in range(BACKLOG):
-            self._room.acquire()
+        self._saver.shutdown()
 
     def _save(self, pixels: Pixels) -> None:
         try:
-            with self._naming, Outputs() as outputs:
+            with Outputs() as outputs:
                 draft = outputs.claim(path := dated_name(self._folder, ".png"))
                 Image.fromarray(pixels).convert("RGB").save(draft, compress_level=1)
             log.info(f"Saved {path}.")
         except Exception as error:  # or it would be lost on this thread
             log.error(describe(error))
-        finally:
-            self._room.release()
+        self._room.release()

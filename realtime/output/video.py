@@ -97,9 +97,7 @@ class Encoder:
         if pixels.shape[:2] != (coder.height, coder.width):
             pixels = np.pad(pixels, self._padding, mode="edge")
         return av.VideoFrame.from_numpy_buffer(pixels, "rgba").reformat(
-            format=coder.pix_fmt,
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
+            format=coder.pix_fmt, dst_colorspace=Colorspace.ITU709, dst_color_range=ColorRange.MPEG
         )
 
     def encode(self, frame: av.VideoFrame | None, sound: Floats) -> None:

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from typing import Any, cast
 
@@ -45,6 +45,12 @@ class HeadlessContext:
         if self._gl is not None:
             self._gl.release()
             self._gl = None
+
+
+@contextmanager
+def headless() -> Iterator[moderngl.Context]:
+    with closing(HeadlessContext()) as context, context.current() as gl:
+        yield gl
 
 
 def keep_triton_out(gl: moderngl.Context) -> None:

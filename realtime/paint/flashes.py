@@ -40,14 +40,8 @@ def light_of(cells: Floats) -> Floats:
 class FlashCounter(Stateful):
     """Follows luminance and redness in each area. It starts from black."""
 
-    state_keys: ClassVar = {
-        "now": "now",
-        "way": "way",
-        "extreme": "extreme",
-        "changed_at": "changed_at",
-        "red_at": "red_at",
-        "busy_until": "busy_until",
-    }
+    state_keys: ClassVar = {"now": "now", "way": "way", "extreme": "extreme"}
+    state_keys |= {"changed_at": "changed_at", "red_at": "red_at", "busy_until": "busy_until"}
 
     def __init__(self) -> None:
         self.now = 0.0  # in seconds

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ..analysis.features import AudioFeatures
+from ..analysis.listener import AudioFeatures
 from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .canvas import Field

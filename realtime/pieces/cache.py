@@ -34,7 +34,8 @@ def key_of(picture: Path, background: Colour | None) -> str:
 
 def find(key: str) -> Path | None:
     """The preset that was stored, unless it has since been removed or damaged."""
-    return next(filter(is_whole, [_folder() / f"{key}.toml", *_spare_presets(key)]), None)
+    spare = [Path(_spare_folder().name)] if _spare_folder.cache_info().currsize else []
+    return next(filter(is_whole, (f / f"{key}.toml" for f in [_folder(), *spare])), None)
 
 
 def is_whole(preset: Path) -> bool:
@@ -67,12 +68,6 @@ def _folder() -> Path:
 @cache
 def _spare_folder() -> "TemporaryDirectory[str]":
     return TemporaryDirectory(prefix="inner-landscapes-", ignore_cleanup_errors=True)
-
-
-def _spare_presets(key: str) -> list[Path]:
-    return (
-        [Path(_spare_folder().name, f"{key}.toml")] if _spare_folder.cache_info().currsize else []
-    )
 
 
 @lru_cache(maxsize=2048)

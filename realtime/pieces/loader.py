@@ -10,7 +10,7 @@ from ..network.training import Recipe, train
 from ..picture.background import Colour, colour_of
 from ..picture.reading import open_picture
 from ..support.files import is_url
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, unwatched
 from . import cache
 from .piece import Piece
 from .presets import Preset, bundled, is_preset, read_preset

@@ -19,8 +19,7 @@ from ..picture.reading import open_picture
 from ..picture.view import Pair
 from ..settings import Settings
 from ..support.files import numbered
-from ..support.logs import printable
-from ..support.progress import Progress, unwatched
+from ..support.logs import Progress, printable, unwatched
 from ..support.saving import Outputs
 from ..support.toml_file import MOST_BYTES, TomlFile
 from .presets import FORMAT, is_preset, preset_text
@@ -88,11 +87,8 @@ def files_of(preset: Path) -> tuple[Path, Path, Path]:
 
 def _old_preset(preset: Path) -> TomlFile | None:
     try:
-        return (
-            TomlFile(preset, "preset", FORMAT)
-            if preset.is_file() and preset.stat().st_size
-            else None
-        )
+        has_text = preset.is_file() and preset.stat().st_size
+        return TomlFile(preset, "preset", FORMAT) if has_text else None
     except LandscapeError as error:
         raise LandscapeError(f"{error} Or delete it, for a fresh preset.") from None
 

@@ -127,15 +127,9 @@ class Take:
         else:
             raise self._damaged(take.FRAMES)
         before = request or FrameRequest(piece)
-        return replace(
-            before,
-            piece=piece,
-            blackout=before.blackout if frame.blackout is None else frame.blackout,
-            frozen=before.frozen if frame.freeze is None else frame.freeze,
-            clear=frame.clear,
-            shed=frame.shed,
-            work=frame.work,
-        )
+        blackout = before.blackout if frame.blackout is None else frame.blackout
+        frozen = before.frozen if frame.freeze is None else frame.freeze
+        return FrameRequest(piece, blackout, frozen, frame.clear, frame.shed, frame.work)
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:

@@ -46,7 +46,7 @@ class Recorder(Sink):
             time.sleep(POLL_SECONDS / 5)
 
     def prepare(self, engine: Engine, request: FrameRequest) -> None:
-        if self._recording and self._recording.is_closed:
+        if self._recording and self._recording.closed.is_set():
             self._is_wanted |= self._recording.needs_another_file
             self._recording = None
         if self._is_wanted and not self._recording:
@@ -63,7 +63,7 @@ class Recorder(Sink):
 
     def close(self) -> None:
         """Ctrl-C does not cut it short. An encoder that has frozen is given up on in any case."""
-        while self._recording and not self._recording.is_closed:
+        while self._recording and not self._recording.closed.is_set():
             with suppress(KeyboardInterrupt):
                 self._recording.end()
                 self._recording.wait()

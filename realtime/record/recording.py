@@ -49,7 +49,7 @@ class Recording:
         self._has_take = self.needs_another_file = False
         self._failure: str | None = None
         self._encoder = Supervisor(JOB, Priority.LOW, "its encoder has {}")
-        self._ready, self._begun, self._ending, self._closed = (threading.Event() for _ in range(4))
+        self._ready, self._begun, self._ending, self.closed = (threading.Event() for _ in range(4))
         start_thread(self._keep, destination)
 
     @property
@@ -63,10 +63,6 @@ class Recording:
     @property
     def has_ended(self) -> bool:
         return self._ending.is_set()
-
-    @property
-    def is_closed(self) -> bool:
-        return self._closed.is_set()
 
     @property
     def seconds(self) -> float:
@@ -98,7 +94,7 @@ class Recording:
 
     def wait(self) -> None:
         """Until the files are closed."""
-        while not self._closed.wait(POLL_SECONDS):  # Windows interrupts no endless wait
+        while not self.closed.wait(POLL_SECONDS):  # Windows interrupts no endless wait
             pass
 
     def _fail(self, cause: str) -> None:
@@ -114,7 +110,7 @@ class Recording:
             log.error(f"The recording has stopped: {_cause_of(error)}.")
         finally:
             self._ending.set()
-            self._closed.set()
+            self.closed.set()
 
     def _record(self) -> None:
         with closing(self._encoder):

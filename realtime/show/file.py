@@ -1,18 +1,12 @@
 """A show's TOML file, read and checked. The files that it names are the playlist's to open."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    Field,
-    PlainValidator,
-    ValidationError,
-    ValidationInfo,
-)
+import pydantic
+from pydantic import BaseModel, BeforeValidator, Field, PlainValidator
 
 from ..audio.file import DEMO_TRACK
 from ..audio.inputs import KINDS, MIC, SONG, kind_of
@@ -36,7 +30,7 @@ Table = TypeVar("Table", bound=BaseModel)
 def _by(parse: Callable[[str, Any, TomlFile], object], *, is_text: bool = False) -> PlainValidator:
     """From the key, its value as it was typed, and the file."""
 
-    def validate(value: object, info: ValidationInfo) -> object:
+    def validate(value: object, info: pydantic.ValidationInfo) -> object:
         key, file = str(info.field_name), info.context
         assert isinstance(file, TomlFile)
         if is_text and not (isinstance(value, str) and (value := value.strip())):
@@ -47,6 +41,14 @@ def _by(parse: Callable[[str, Any, TomlFile], object], *, is_text: bool = False)
             raise ValueError(str(error)) from None
 
     return PlainValidator(validate)
+
+
+def _seconds(limits: tuple[int, int]) -> PlainValidator:
+    return _by(lambda key, value, _: parsing.seconds_of(key, value, limits))
+
+
+def _piece(_: str, name: str, file: TomlFile) -> Path:
+    return bundled().get(name.lower()) or file.path_to(name)
 
 
 def _sound(_: str, name: str, file: TomlFile) -> Path | None:
@@ -61,6 +63,7 @@ def _camera(_: str, name: str, file: TomlFile) -> str:
 _WORD = BeforeValidator(lambda value: str(value).strip().lower().replace("shuffled", "shuffle"))
 _TEXT = _by(lambda _, text, __: text, is_text=True)
 _DERIVED = Field(exclude=True)  # and so not a key of the file
+Order = Literal["listed", "shuffle", "mood"]
 Switch = Annotated[bool, _WORD, Field(description="true or false")]
 Volume = Annotated[float, Field(strict=True, ge=0, le=1, description="0 to 1, such as 0.8")]
 File = Annotated[Path | None, _by(lambda _, name, file: file.path_to(name), is_text=True)]
@@ -73,12 +76,9 @@ def _whole(least: int, most: int) -> Any:
 class Entry(BaseModel, frozen=True):
     """One `[[pieces]]`."""
 
-    piece: Annotated[
-        Path, _by(lambda _, n, file: bundled().get(n.lower()) or file.path_to(n), is_text=True)
-    ]
+    piece: Annotated[Path, _by(_piece, is_text=True)]
     sound: Annotated[Path | None, _by(_sound, is_text=True)]  # None unless its source is a song
-    # In seconds. None is the length of the song.
-    duration: Annotated[float | None, _by(lambda k, v, _: parsing.seconds_of(k, v, SECONDS))] = None
+    duration: Annotated[float | None, _seconds(SECONDS)] = None  # None is the length of the song
     volume: Volume = 1  # which the show's multiplies
     background: Annotated[Colour | None, _by(lambda _, v, __: colour_of(v), is_text=True)] = None
     where: Annotated[str, _DERIVED]  # the show's file and line
@@ -87,11 +87,7 @@ class Entry(BaseModel, frozen=True):
 
 
 class Show(BaseModel, frozen=True):
-    order: Annotated[
-        Literal["listed", "shuffle", "mood"],
-        _WORD,
-        Field(description='"listed", "shuffle" or "mood"'),
-    ] = "listed"
+    order: Annotated[Order, _WORD, Field(description='"listed", "shuffle" or "mood"')] = "listed"
     seed: Annotated[int, _whole(*SEEDS)] = 0
     input: Annotated[str, _TEXT] = MIC
     channels: Annotated[Sequence[int], _by(lambda k, v, _: parsing.channels_of(k, v))] = ()
@@ -107,9 +103,7 @@ class Show(BaseModel, frozen=True):
     detector: File = None
     soundfont: File = None
     model: File = None  # only with the order "mood", as is the next
-    hold: Annotated[float, _by(lambda k, v, _: parsing.seconds_of(k, v, parsing.HOLDS))] = (
-        parsing.USUAL_HOLD
-    )
+    hold: Annotated[float, _seconds(parsing.HOLDS)] = parsing.USUAL_HOLD
     text: Annotated[str, _DERIVED] = ""
     entries: Annotated[tuple[Entry, ...], _DERIVED] = ()
     hours: Annotated[Hours, _DERIVED] = Hours()
@@ -117,7 +111,7 @@ class Show(BaseModel, frozen=True):
 
 def read_show(path: Path) -> Show:
     file = TomlFile(path, "show", FORMAT)
-    own, changes = _sorted(file, file.values, Show, _keys_of(Entry), "under a")
+    own, changes = _sorted(file, file.values, Show)
     show, tables = _validated(file, Show, own), file.values.get("pieces")
     hours = _hours(file) if "hours" in file.values else Hours()
     if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
@@ -142,8 +136,7 @@ def read_show(path: Path) -> Show:
 
 
 def _entry(file: TomlFile, nth: int, table: dict[str, Any], changes: dict[str, object]) -> Entry:
-    elsewhere, at = [*_keys_of(Show), *VENUE_SETTINGS], ("pieces", nth)
-    own, its_changes = _sorted(file, table, Entry, elsewhere, "above the first", *at)
+    own, its_changes = _sorted(file, table, Entry, *(at := ("pieces", nth)))
     where = file.place_of("piece" if "piece" in own else "pieces", *at)
     if "piece" not in own:
         raise LandscapeError(f'{where} names no piece. Add a line such as piece = "joy".')
@@ -163,15 +156,12 @@ def _keys_of(model: type[BaseModel]) -> list[str]:
 
 
 def _sorted(
-    file: TomlFile,
-    table: Mapping[str, Any],
-    model: type[BaseModel],
-    elsewhere: Collection[str],
-    place: str,
-    *at: Any,
+    file: TomlFile, table: Mapping[str, Any], model: type[BaseModel], *at: Any
 ) -> tuple[dict[str, Any], dict[str, object]]:
     """A table's own keys, and the rest, which must be settings."""
-    keys = _keys_of(model)
+    keys, elsewhere, place = _keys_of(model), _keys_of(Entry), "under a"
+    if model is Entry:
+        elsewhere, place = [*_keys_of(Show), *VENUE_SETTINGS], "above the first"
     changes = {key: value for key, value in table.items() if key not in keys}
     for key, value in changes.items():
         with file.blaming(key, *at):
@@ -185,7 +175,7 @@ def _sorted(
 def _validated(file: TomlFile, model: type[Table], values: dict[str, Any], *at: Any) -> Table:
     try:
         return model.model_validate(values, context=file)
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         key = str((fault := error.errors()[0])["loc"][0])
         usual = f"{key} cannot be {values[key]!r}. It takes {model.model_fields[key].description}."
         cause = fault.get("ctx", {}).get("error", usual)

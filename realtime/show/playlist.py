@@ -16,8 +16,7 @@ from ..pieces.piece import Piece
 from ..pieces.presets import read_preset
 from ..pieces.trainer import Trainer
 from ..support.files import check_readable
-from ..support.logs import log
-from ..support.progress import Progress
+from ..support.logs import Progress, log
 from .file import Entry, Show
 
 

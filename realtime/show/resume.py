@@ -3,7 +3,6 @@
 import hashlib
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +21,7 @@ from .file import Entry, Show
 from .folder import PLACE_KEY, is_our_canvas
 from .player import ShowPlayer
 from .playlist import Playlist
+from .selectors import MoodSelector
 
 FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
 
@@ -71,16 +71,10 @@ def read_state(path: Path) -> ResumeState | None:
 
 
 class ResumeFile(Sink):
-    """`painted` gives the entry whose piece the mood has chosen, if it chooses."""
-
     def __init__(
-        self,
-        path: Path,
-        saved: ResumeState | None,
-        player: ShowPlayer,
-        painted: Callable[[], int] | None,
+        self, path: Path, saved: ResumeState | None, player: ShowPlayer, mood: MoodSelector | None
     ) -> None:
-        self._path, self._saved, self._player, self._painted = path, saved, player, painted
+        self._path, self._saved, self._player, self._mood = path, saved, player, mood
         self._due: float | None = None
         self._saver: threading.Thread | None = None
         self._has_failed = False
@@ -94,11 +88,8 @@ class ResumeFile(Sink):
         """Now and then it saves, on a thread."""
         now = time.perf_counter()
         self._due = self._due or now + FIRST_SECONDS
-        if (
-            now > self._due
-            and self._player.is_open
-            and not (self._saver and self._saver.is_alive())
-        ):
+        is_saving = self._saver and self._saver.is_alive()
+        if now > self._due and self._player.is_open and not is_saving:
             self._due, engine = now + EVERY_SECONDS, frame.engine
             self._saver = start_thread(self._save, engine.canvas.read(), self._place(engine))
 
@@ -115,7 +106,7 @@ class ResumeFile(Sink):
             zoom=max(engine.zoom, 0),
             turn=place.turn.number,
             seconds=max(place.seconds, 0),
-            painted=self._painted() if self._painted else None,
+            painted=self._mood.index() if self._mood else None,
         )
 
     def _save(self, pixels: Pixels, mark: SavedPlace) -> None:

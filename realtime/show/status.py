@@ -24,17 +24,14 @@ BEAT_SECONDS = 0.1
 FROZEN_BEATS = 30  # with no frame; beats, since the clock may run on while the machine sleeps
 WRITE_SECONDS = 5.0  # and at once when anything but a figure changes
 
+Rate = Callable[[], float]
+
 
 class StatusFile(Sink):
     def __init__(
-        self,
-        path: Path,
-        player: ShowPlayer,
-        log_file: LogFile,
-        recorder: Recorder,
-        fps: Callable[[], float],
+        self, path: Path, player: ShowPlayer, log: LogFile, recorder: Recorder, fps: Rate
     ) -> None:
-        self._path, self._player, self._log_file, self._recorder = path, player, log_file, recorder
+        self._path, self._player, self._log_file, self._recorder = path, player, log, recorder
         self._systemd, self._fps = Systemd(), fps
         self._frames = self._still_beats = 0
         self._request = FrameRequest(player.place.turn.piece)
@@ -87,11 +84,8 @@ class StatusFile(Sink):
 
 def write_status(path: Path, fields: dict[str, object]) -> None:
     updated = datetime.now().astimezone().isoformat(timespec="seconds")
-    text = json.dumps(
-        fields
-        | {"recording": bool(fields.get("recording")), "pid": os.getpid(), "updated": updated},
-        indent=1,
-    )
+    always = {"recording": bool(fields.get("recording")), "pid": os.getpid(), "updated": updated}
+    text = json.dumps(fields | always, indent=1)
     with suppress(OSError):  # a full disk leaves the old file, whose date then gives it away
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path, is_our_status) as unfinished:

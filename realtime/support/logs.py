@@ -1,13 +1,18 @@
-"""The package's logger. An error is something asked for and not done: the command exits with 1."""
+"""How parts report: the package's logger, and the progress of long jobs.
+
+To log an error is to say that something asked for is not done. The command then exits with 1.
+"""
 
 import logging
 import re
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 log = logging.getLogger("inner_landscapes")
+
+Progress = Callable[[int, int | None], None]  # done, out of a total if one is known
 
 
 class LogBuffer(logging.Handler):
@@ -49,3 +54,7 @@ def printable(text: str) -> str:
     """A file's name may hold line breaks, terminal escapes and marks that reverse the text."""
     unsafe = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(unsafe, lambda found: ascii(found[0])[1:-1], text)
+
+
+def unwatched(done: int, total: int | None) -> None:
+    """The progress of a job that nobody is watching."""

@@ -16,7 +16,7 @@ class Stateful:
     Takes store the keys. So rename an attribute freely, but never a key.
     """
 
-    state_keys: ClassVar[Mapping[str, str]] = {}
+    state_keys: ClassVar[dict[str, str]] = {}
 
     def save(self) -> State:
         """A copy of this part's memory as named arrays, fit for `numpy.savez`."""

@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import LandscapeError
-from .logs import printable
-from .progress import Progress
+from .logs import Progress, printable
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

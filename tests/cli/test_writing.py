@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 import zlib
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from inner_landscapes import Run
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.context import headless
 from inner_landscapes.support.saving import Claim
 from tests.harness.commands import COMMAND, LINUX, ROOT
 from tests.harness.disks import files_under, fill, mounted
@@ -59,7 +59,7 @@ class Job:
                 write_sound(f"moods/{mood}/a.wav", sound(3))
 
     def _record(self, joy):
-        with closing(HeadlessContext()) as context, context.current() as gl:
+        with headless() as gl:
             engine = Engine(gl, joy.checkpoint, run := Run((160, 160)))
             recording = begun(Path("gig.MOV"), engine, run, 48_000)
             recording.add(engine, FrameRequest(joy), Sound.silence(3, 48_000))

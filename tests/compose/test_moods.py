@@ -13,8 +13,8 @@ from inner_landscapes import LandscapeError, load_piece
 from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.compose.mood.chooser import Chooser, direction_of
 from inner_landscapes.compose.mood.encoders import Mood
+from inner_landscapes.compose.mood.matching import two_of
 from inner_landscapes.compose.mood.model import HEADER_KEY, Model, load_model, thumbnail_of
-from inner_landscapes.compose.mood.ranking import two_of
 from inner_landscapes.compose.mood.recognition import held_out_recognition, recognition
 from inner_landscapes.compose.mood.songs import sound_features
 from inner_landscapes.compose.sources import picture_of

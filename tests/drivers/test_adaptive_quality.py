@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inner_landscapes import load_piece
-from inner_landscapes.analysis.features import AudioFeatures
+from inner_landscapes.analysis.listener import AudioFeatures
 from inner_landscapes.control.request import FrameRequest
 from inner_landscapes.drivers.adaptive_quality import AdaptiveQuality
 from inner_landscapes.paint.styles import STYLES

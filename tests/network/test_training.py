@@ -9,7 +9,7 @@ from inner_landscapes.analysis import profile
 from inner_landscapes.analysis.mel import RATE, Analyser
 from inner_landscapes.analysis.profile import study
 from inner_landscapes.audio.file import SoundFile
-from inner_landscapes.network.colours import colours_at
+from inner_landscapes.network.model import colours_at
 from inner_landscapes.network.targets import Targets, psnr_db
 from inner_landscapes.network.training import SCHEDULES, train
 from inner_landscapes.picture.reading import open_picture

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from inner_landscapes import Painter, Run, Settings, load_piece, render
-from inner_landscapes.analysis.features import AudioFeatures
+from inner_landscapes.analysis.listener import AudioFeatures
 from inner_landscapes.analysis.mel import RATE
 from inner_landscapes.engine import Engine
-from inner_landscapes.network.colours import colours_at
+from inner_landscapes.network.model import colours_at
 from inner_landscapes.paint.styles.brush.brush import STROKE
 from inner_landscapes.paint.styles.brush.budget import BROAD, FINE, MEDIUM, OPENING_COATS, Budgeter
 from inner_landscapes.paint.styles.brush.view_stats import ViewStats

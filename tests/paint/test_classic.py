@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from inner_landscapes import Settings
-from inner_landscapes.analysis.features import AudioFeatures
+from inner_landscapes.analysis.listener import AudioFeatures
 from inner_landscapes.paint.canvas import Canvas, Field
 from inner_landscapes.paint.maps import MapTextures
 from inner_landscapes.paint.styles.classic import WALKER, Classic, Controls, controls_for

@@ -1,13 +1,12 @@
 """What ten times the strokes, the pixels and the seconds cost."""
 
 import time
-from contextlib import closing
 
 import numpy as np
 
 from inner_landscapes import Piece, Run, load_piece
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.context import headless
 from tools.bench.figures import Target, table
 from tools.bench.inputs import LONG_SONG, SHORT_SONG, hops
 from tools.bench.runs import run
@@ -44,7 +43,7 @@ def growth() -> list[Target]:
 
 def _frame_ms(piece: Piece, side: int = 1080, work: int = 1) -> float:
     """The mean, with the canvas read back."""
-    with closing(HeadlessContext()) as context, context.current() as gl:
+    with headless() as gl:
         engine, moments = Engine(gl, piece.checkpoint, Run((side, side))), []
         for hop in hops()[: WARMING_FRAMES + FRAMES]:
             engine.step(hop, piece.settings, work)

@@ -5,7 +5,6 @@ import os
 import random
 import time
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 from itertools import pairwise
 from timeit import repeat
@@ -19,7 +18,7 @@ from inner_landscapes import Piece, Recipe, Run, load_piece, train_piece
 from inner_landscapes.analysis.listener import Listener
 from inner_landscapes.analysis.mel import MEL_BINS
 from inner_landscapes.engine import Engine
-from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.context import headless
 from inner_landscapes.paint.styles.classic import controls_for
 from inner_landscapes.support.arrays import Floats
 from tools.bench.figures import Target, median, spread, table
@@ -108,7 +107,7 @@ def _race(strokes: int) -> dict[str, list[float]]:
     equal = {"style": "classic", "walkers": strokes // STEPS, "steps": STEPS, "detail_steps": 1}
     classic, grid = (load_piece(f"{r}.toml").changed(**equal, zoom=1) for r in ("classic", "grid"))
     song = hops()
-    with closing(HeadlessContext()) as context, context.current() as gl:
+    with headless() as gl:
 
         def ours(piece: Piece) -> Frame:
             engine = Engine(gl, piece.checkpoint, Run((SIDE, SIDE)))

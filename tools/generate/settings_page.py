@@ -13,8 +13,8 @@ OPENING = """\
 
 Put a setting in a [preset](pieces.md#presets), as `focus = [0.4, 0.3]`, or on the command line, as
 `--set focus=0.4,0.3`. The defaults here apply where the preset is silent. Those marked Brush or
-Classic affect only that style, and those marked Live affect only `play` and `show`. All can be changed
-[during a performance](performing.md), or
+Classic affect only that style, and those marked Live affect only `play` and `show`. All can be
+changed [during a performance](performing.md), or
 [during a video](commands.md#changes-during-a-video).
 
 | Setting | Default | Takes | Meaning |

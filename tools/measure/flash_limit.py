@@ -17,7 +17,7 @@ from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.audio.resample import BlockReader
 from inner_landscapes.engine import Engine
 from inner_landscapes.output.window import Window
-from inner_landscapes.paint.context import HeadlessContext
+from inner_landscapes.paint.context import headless
 from inner_landscapes.paint.finish import Finish, Light
 from inner_landscapes.pieces.presets import bundled
 
@@ -28,7 +28,7 @@ SHAPES = (480, 270), (270, 480)
 def dimmed_frames(piece: Piece, song: Path, size: tuple[int, int]) -> tuple[int, int]:
     """And the number of frames."""
     reader, finish, dimmed = BlockReader(SoundFile(song).mono()), Finish(), 0
-    with closing(HeadlessContext()) as context, context.current() as gl:
+    with headless() as gl:
         engine = Engine(gl, piece.checkpoint, Run(size))
         for frame in count():
             if frame == 30 * SECONDS or not len(samples := reader.read_to((frame + 1) * HOP)):

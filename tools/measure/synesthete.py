@@ -21,7 +21,6 @@ from torch import Tensor
 
 from inner_landscapes import load_piece
 from inner_landscapes.compose.melody import BEATS, REST
-from inner_landscapes.compose.synesthete import colours
 from inner_landscapes.compose.synesthete.images import image_of
 from inner_landscapes.compose.synesthete.lines import (
     LENGTH,
@@ -38,6 +37,7 @@ from inner_landscapes.pieces.presets import bundled
 from tests.harness.melodies import f1, found_again, likeness
 from tools.bench.figures import table
 from tools.train import autoencoders, paintings, songs
+from tools.train import note_colours as colours
 
 VERSES, MORPHS, ENDLESS = 200, 200, 1000
 

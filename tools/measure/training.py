@@ -19,7 +19,7 @@ from inner_landscapes import Piece, Run, load_piece, train_piece
 from inner_landscapes.analysis.listener import Listener
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.audio.resample import BlockReader
-from inner_landscapes.network.colours import colours_at
+from inner_landscapes.network.model import colours_at
 from inner_landscapes.network.targets import Targets, psnr_db
 from inner_landscapes.picture.reading import open_picture
 from inner_landscapes.picture.view import pixel_centres

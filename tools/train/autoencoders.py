@@ -6,13 +6,13 @@ from torch.nn.functional import cross_entropy, gaussian_nll_loss
 from torch.nn.utils.rnn import pad_sequence
 
 from inner_landscapes.compose.melody import BEATS
-from inner_landscapes.compose.synesthete.colours import pictures_of
 from inner_landscapes.compose.synesthete.lines import LENGTH, fragments_of
 from inner_landscapes.compose.synesthete.melody_vae import SHAPE, MelodyVae, events_of
 from inner_landscapes.compose.synesthete.networks import Synesthete
 from inner_landscapes.compose.synesthete.picture_vae import PictureVae
 from inner_landscapes.compose.synesthete.prior import STEP
 from tools.train import paintings, songs
+from tools.train.note_colours import pictures_of
 
 TILES, STRIPES, LINES, VERSES = 192, 64, 512, 256  # in a batch
 PIXEL_WEIGHT, COLOUR_WEIGHT = 5, 4  # of squared errors; hue is a note, so it counts for more

@@ -17,8 +17,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from inner_landscapes.compose.synesthete.networks import WEIGHTS, Synesthete
-from inner_landscapes.compose.synesthete.translators import Translators
+from inner_landscapes.compose.synesthete.networks import WEIGHTS, Synesthete, Translators
 from inner_landscapes.support.saving import replacing
 from tools.train import autoencoders, paintings, pairs, songs
 from tools.train.loop import fit

@@ -11,7 +11,7 @@ from ...analysis.mel import RATE
 from ...audio.file import SoundFile
 from ...audio.resample import BlockReader, OneRate, to_stereo
 from ...support.arrays import Floats
-from ...support.progress import Progress
+from ...support.logs import Progress
 from .. import synth
 from .songs import passages_of
 from .transfer import STEPS, Style

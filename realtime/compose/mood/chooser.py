@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from ...analysis.features import AudioFeatures
+from ...analysis.listener import AudioFeatures
 from ...analysis.mel import TICKS_PER_SECOND
 from ...errors import LandscapeError
 from ...output.sink import Frame, Sink

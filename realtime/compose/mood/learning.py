@@ -1,7 +1,6 @@
 """From a library's folders to a model."""
 
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,16 +8,15 @@ import numpy as np
 
 from ...pieces.presets import bundled
 from ...support.arrays import Floats, Pixels
-from ...support.progress import Progress
+from ...support.saving import Outputs
+from ...support.terminal import progress_bar, warn
 from ..sources import picture_at
 from .encoders import Mood, learned
-from .library import MoodFolder, Warn, read_each, whole_among
-from .model import Model, thumbnail_of
+from .library import MoodFolder, mood_folders_in, read_each, whole_among
+from .model import Model, model_bytes, thumbnail_of
 from .picture_features import PictureEncoder
 from .recognition import held_out_recognition
 from .songs import song_features
-
-Bar = Callable[[str], AbstractContextManager[Progress]]
 
 
 @dataclass(frozen=True)
@@ -29,20 +27,25 @@ class Learned:
     moods_of_pieces: dict[str, str]  # for the bundled ones
 
 
-def learn(
-    library: Path,
-    folders: Sequence[MoodFolder],
-    picture_encoder: PictureEncoder,
-    warn: Warn,
-    bar: Bar,
-) -> Learned:
+def learn_into(library: Path, out: Path, weights: Path | None, force: bool) -> Learned:
+    folders = mood_folders_in(library, warn, out)
+    inputs = [path for folder in folders for path in (*folder.pictures, *folder.songs)]
+    with Outputs(inputs, force=force) as outputs:
+        draft, encoder = outputs.claim(out), PictureEncoder(weights)
+        outputs.protect(encoder.files)
+        result = learn(library, folders, encoder)
+        draft.write_bytes(model_bytes(result.model))
+    return result
+
+
+def learn(library: Path, folders: Sequence[MoodFolder], encoder: PictureEncoder) -> Learned:
     def look(path: Path) -> tuple[Floats, Pixels]:
         image = picture_at(path)
-        return picture_encoder.features(image), thumbnail_of(image)
+        return encoder.features(image), thumbnail_of(image)
 
-    with bar("Listening") as progress:
+    with progress_bar("Listening", warn) as progress:
         heard = read_each([p for s in folders for p in s.songs], song_features, warn, progress)
-    with bar("Looking") as progress:
+    with progress_bar("Looking", warn) as progress:
         seen = read_each([p for s in folders for p in s.pictures], look, warn, progress)
     read = [
         MoodFolder(

@@ -11,7 +11,7 @@ from ...errors import LandscapeError, describe
 from ...picture.reading import is_picture
 from ...pieces.new_piece import files_of
 from ...pieces.presets import is_preset
-from ...support.progress import Progress
+from ...support.logs import Progress
 
 MOST_FILES = 10_000
 LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot

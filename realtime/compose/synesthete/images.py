@@ -8,8 +8,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import fold
 
-from .colours import SIDE
-
+SIDE = 64  # of a tile, in pixels
 OVERLAP = 24  # pixels, by which a mosaic's tiles melt together
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of a picture

@@ -7,14 +7,29 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from . import melody_vae, picture_vae
 from .keys import scales_of
 from .melody_vae import CODE, SHAPE, MelodyVae
 from .picture_vae import PictureVae
 from .prior import MelodyPrior
-from .translators import Translators
 
 WEIGHTS = Path(__file__).parent
 TRIES, NUDGE, PLACE_WEIGHT = 15, 0.35, 2
+HIDDEN = 384
+
+
+class Translators(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.to_melody = _perceptron(picture_vae.CODE, melody_vae.CODE)
+        self.to_picture = _perceptron(melody_vae.CODE, picture_vae.CODE)
+
+
+def _perceptron(inputs: int, outputs: int) -> nn.Sequential:
+    layers = nn.Sequential()
+    for before in (inputs, HIDDEN, HIDDEN):
+        layers += nn.Sequential(nn.Linear(before, HIDDEN), nn.SiLU())
+    return layers.append(nn.Linear(HIDDEN, outputs))
 
 
 class Synesthete(nn.Module):

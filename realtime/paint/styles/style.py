@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 import moderngl
 from pydantic import BaseModel
 
-from ...analysis.features import AudioFeatures
+from ...analysis.listener import AudioFeatures
 from ...support.arrays import Floats
 from ...support.state import Stateful
 from ..frame_context import FrameContext

@@ -11,7 +11,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from ....analysis.features import AudioFeatures
+from ....analysis.listener import AudioFeatures
 from ....support.arrays import Floats
 from ....support.state import Saved
 from ...context import UNDER, FullScreenPass, Pass, record
@@ -34,14 +34,8 @@ TASTES = 3  # places whose colours a brush mixes: its start, and the thirds of i
 
 class Brush(Style[BrushSettings]):
     settings, amount = BrushSettings, "energy"
-    state_keys: ClassVar = {
-        "dosing": "budgeter",
-        "starts": "starts",
-        "strokes": "strokes",
-        "sizes": "sizes",
-        "ages": "ages",
-        "size_names": "_size_names",
-    }
+    state_keys: ClassVar = {"dosing": "budgeter", "starts": "starts", "strokes": "strokes"}
+    state_keys |= {"sizes": "sizes", "ages": "ages", "size_names": "_size_names"}
 
     def __init__(self, gl: moderngl.Context) -> None:
         self._marks = bake_marks(gl)
@@ -122,9 +116,7 @@ class Brush(Style[BrushSettings]):
             self._ground.draw(UNDER, **frame.wash(), share=self._budget.wash)
         self._marks.use(Unit.MARKS)
         self._draw.set(
-            extent=frame.field.extent,
-            pixel=frame.field.pixel,
-            softness=settings.softness,
+            extent=frame.field.extent, pixel=frame.field.pixel, softness=settings.softness
         )
         for index, size in enumerate(SIZES):
             self._draw.set(

@@ -82,13 +82,8 @@ class StrokeBudget:
 class Budgeter(Stateful):
     """Loudness sets the amount of paint, and the bands share it out among the brushes."""
 
-    state_keys: ClassVar = {
-        "opening_coats": "opening_coats",
-        "settling_coats": "settling_coats",
-        "resolving_coats": "resolving_coats",
-        "hush": "hush",
-        "aim": "aim",
-    }
+    state_keys: ClassVar = {"opening_coats": "opening_coats", "settling_coats": "settling_coats"}
+    state_keys |= {"resolving_coats": "resolving_coats", "hush": "hush", "aim": "aim"}
 
     def __init__(self, opening_coats: float) -> None:
         # What is still owed of each.

@@ -6,8 +6,8 @@ import pytest
 import torch
 
 from inner_landscapes.compose.melody import HOLD, REST
-from inner_landscapes.compose.synesthete.colours import colours_of, lines_of, pictures_of
 from inner_landscapes.compose.synesthete.lines import LENGTH, sounding
+from tools.train.note_colours import colours_of, lines_of, pictures_of
 
 
 def test_hue_is_pitch_class_from_red_to_violet_and_value_is_octave():

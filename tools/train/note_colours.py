@@ -4,10 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ..melody import HOLD, REST
-from .lines import LENGTH, LOWEST, sounding
+from inner_landscapes.compose.melody import HOLD, REST
+from inner_landscapes.compose.synesthete.images import SIDE
+from inner_landscapes.compose.synesthete.lines import LENGTH, LOWEST, sounding
 
-SIDE = 64
 DEGREES = 25  # of hue in a semitone, so that C is red, A is sky blue and B is violet
 CHROMA = 0.25
 VALUES = (0.25, 0.4, 0.62, 0.9)  # of the octaves, from C2's
