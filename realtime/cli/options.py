@@ -39,7 +39,7 @@ def size(meaning: str, shown: str = "") -> Any:
 SIZE = size("The canvas in pixels.", "1080x1080")
 FPS = parsed("--fps", fps_of, option("N", "Frames a second: 30, 29.97, 30000/1001.", "30"))
 SEED = option("N", "Another seed gives other strokes.", 0)
-STYLE = option("NAME", "brush or classic. The same as --set style=NAME.")
+STYLE = option("NAME", "How strokes are made. The same as --set style=NAME.")
 CHANGES = option("--set NAME=VALUE", "Change a setting; `settings` lists them.")
 CHANNELS = parsed("--channels", channels_of, option("N,N", "The channels to listen to, from 1."))
 DURATION = parsed("--duration", seconds_of, option("S", "Stop after so long: 90, or 1:30."))

@@ -1,17 +1,20 @@
 """The keys of the window."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ..actions import ACTIONS, Apply, Control
 from ..errors import LandscapeError
 from ..support.logs import log
 
+if TYPE_CHECKING:
+    from ..drivers.live import Session
+
 KEYS = {key: name for name, action in ACTIONS.items() for key in action.keys}
 
 
 class Keyboard(Control):
-    def __init__(self, pressed: Callable[[], list[str]]) -> None:
-        self._pressed = pressed
+    def __init__(self, session: "Session") -> None:
+        self._pressed = session.window.events
 
     def poll(self, apply: Apply) -> None:
         for key in filter(KEYS.__contains__, self._pressed()):

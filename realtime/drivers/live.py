@@ -3,8 +3,9 @@
 import gc
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -12,12 +13,10 @@ from ..actions import Control
 from ..analysis.mel import RATE
 from ..audio.feed import Feed
 from ..control.controller import Controller, Switch
-from ..control.keyboard import Keyboard
 from ..engine import Engine
 from ..output.fullscreen import screen_awake
 from ..output.monitors import Screen
 from ..output.sink import Sink
-from ..output.snapshots import Snapshots
 from ..output.window import Window
 from ..paint.styles import STYLES
 from ..record.destination import Destination
@@ -28,6 +27,12 @@ from .adaptive_quality import AdaptiveQuality
 from .pacing import Pacer
 from .panel import Panel
 from .pipeline import Pipeline
+
+# The controls and sinks of every session. Each is made with it, once its window is open.
+PARTS = [
+    "control.keyboard:Keyboard",
+    "output.snapshots:Snapshots",
+]
 
 
 class Session(ExitStack):
@@ -41,7 +46,6 @@ class Session(ExitStack):
         self.sinks: list[Sink] = []
         self.notes: Callable[[], list[str]] = list  # for the panel, as is the next
         self.piece_names: Callable[[], list[str]] = list
-        controller.switches["help"] = controller.new_switch("help")
 
     def open(self, record: Destination | None = None) -> None:
         self.recorder = Recorder(record, self.run, lambda: self.feed.rate)
@@ -50,7 +54,13 @@ class Session(ExitStack):
         self.window = Window(self.run.size, float(self.run.fps), projector, fullscreen)
         self.add(self.window)
         self.sinks.reverse()  # the window is the first to get a frame, as it is the first to close
-        self.add(Keyboard(self.window.events))
+        for part in PARTS:
+            self.add(resolve_name(f"inner_landscapes.{part}")(self))
+        window, recorder, switches = self.window, self.recorder, self.controller.switches
+        switches["fullscreen"] = Switch(lambda: window.fills_a_monitor, window.set_fullscreen)
+        switches["record"] = Switch(lambda: recorder.is_on, recorder.turn)
+        switches["help"] = self.controller.new_switch("help")
+        self.controller.buttons["quit"] = window.ask_to_close
         self.enter_context(screen_awake())
 
     def add(self, part: Control | Sink) -> None:
@@ -67,7 +77,6 @@ class Session(ExitStack):
         self.sinks.append(panel)
         panel.start_printing(self)
         engine = self._warm_engine()
-        self._add_actions(engine)
         pipeline = Pipeline(engine, self.controller, self.controls, self.sinks)
         for sink in self.sinks:
             sink.start(engine)
@@ -92,16 +101,6 @@ class Session(ExitStack):
         for sink in self.sinks:
             sink.stop(engine)
         pacer.report(quality.shed_frames, music_seconds)
-
-    def _add_actions(self, engine: Engine) -> None:
-        controller, window, recorder = self.controller, self.window, self.recorder
-        snapshots = self.enter_context(closing(Snapshots(recorder.folder)))
-        controller.buttons["snapshot"] = lambda: snapshots.take(engine.canvas)
-        controller.buttons["quit"] = window.ask_to_close
-        controller.switches |= {
-            "fullscreen": Switch(lambda: window.fills_a_monitor, window.set_fullscreen),
-            "record": Switch(lambda: recorder.is_on, recorder.turn),
-        }
 
     def _warm_engine(self) -> Engine:
         """Drivers compile a shader at its first use, which the music should not wait through."""

@@ -2,28 +2,35 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from ..engine import Engine
 from ..errors import describe
-from ..paint.canvas import Canvas
 from ..support.arrays import Pixels
 from ..support.files import dated_name
 from ..support.logs import log
 from ..support.saving import Outputs
+from .sink import Sink
+
+if TYPE_CHECKING:
+    from ..drivers.live import Session
 
 BACKLOG = 3
 
 
-class Snapshots:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._saver = folder, ThreadPoolExecutor(1)
-        self._room = threading.Semaphore(BACKLOG)
+class Snapshots(Sink):
+    def __init__(self, session: "Session") -> None:
+        self._folder, self._saver = session.recorder.folder, ThreadPoolExecutor(1)
+        self._room, self._buttons = threading.Semaphore(BACKLOG), session.controller.buttons
 
-    def take(self, canvas: Canvas) -> None:
+    def start(self, engine: Engine) -> None:
+        self._buttons["snapshot"] = lambda: self._snap(engine)
+
+    def _snap(self, engine: Engine) -> None:
         if self._room.acquire(blocking=False):
-            self._saver.submit(self._save, canvas.read())
+            self._saver.submit(self._save, engine.canvas.read())
         else:
             log.warning("The last snapshots are still being saved, so this one was skipped.")
 
