@@ -12,7 +12,6 @@ from ..support.saving import Outputs
 from ..support.terminal import progress_bar
 from .roll import piano_roll
 from .score import Score
-from .scoring import phrases_for
 from .sources import files_of_source, picture_at
 from .synesthete.images import image_of, mosaic
 from .synesthete.morph import FPS, Morph
@@ -21,6 +20,7 @@ from .synesthete.picture_composer import PictureComposer
 from .synesthete.topline import top_line
 from .synth import TAIL_SECONDS, Synth
 from .video import Video
+from .video_music import phrases_for
 from .writing import write_frames, write_sound, write_video
 
 PICTURE_AREA, MORPH_AREA = 1080 * 1080, 512 * 512

@@ -28,8 +28,8 @@ from .pacing import Pacer
 from .panel import Panel
 from .pipeline import Pipeline
 
-# The controls and sinks of every session. Each is made with it, once its window is open.
-PARTS = [
+# Those of every session. Each is made with it, once its window is open.
+CONTROLS_AND_SINKS = [
     "control.keyboard:Keyboard",
     "output.snapshots:Snapshots",
 ]
@@ -54,7 +54,7 @@ class Session(ExitStack):
         self.window = Window(self.run.size, float(self.run.fps), projector, fullscreen)
         self.add(self.window)
         self.sinks.reverse()  # the window is the first to get a frame, as it is the first to close
-        for part in PARTS:
+        for part in CONTROLS_AND_SINKS:
             self.add(resolve_name(f"inner_landscapes.{part}")(self))
         window, recorder, switches = self.window, self.recorder, self.controller.switches
         switches["fullscreen"] = Switch(lambda: window.fills_a_monitor, window.set_fullscreen)

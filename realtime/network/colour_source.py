@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from ..paint.maps import MapTextures
+from ..paint.map_textures import MapTextures
 from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .checkpoint import Checkpoint

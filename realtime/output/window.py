@@ -13,7 +13,7 @@ from ..errors import LandscapeError
 from ..paint.canvas import Canvas, Field
 from ..paint.context import NO_GL_REMEDY, FullScreenPass, keep_triton_out
 from ..paint.finish import Finish, Light
-from ..paint.maps import Unit
+from ..paint.map_textures import Unit
 from ..paint.metering import CanvasMeter
 from ..support.logs import log
 from .fullscreen import fill_monitor, is_filling, leave_monitor

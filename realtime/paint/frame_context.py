@@ -10,7 +10,7 @@ from ..analysis.listener import AudioFeatures
 from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .canvas import Field
-from .maps import MapTextures, Unit
+from .map_textures import MapTextures, Unit
 
 SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
 FRINGE = 0.3  # of the way to the furthest corner

@@ -11,7 +11,7 @@ from ..picture.view import pixel_centres
 from ..support.arrays import Floats, Pixels
 from .canvas import Canvas
 from .context import Pass, record
-from .maps import Unit
+from .map_textures import Unit
 
 CELLS, PROBES = 24, 4  # along a side of the frame, and of a cell
 

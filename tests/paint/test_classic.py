@@ -6,7 +6,7 @@ import pytest
 from inner_landscapes import Settings
 from inner_landscapes.analysis.listener import AudioFeatures
 from inner_landscapes.paint.canvas import Canvas, Field
-from inner_landscapes.paint.maps import MapTextures
+from inner_landscapes.paint.map_textures import MapTextures
 from inner_landscapes.paint.styles.classic import WALKER, Classic, Controls, controls_for
 from tests.harness.painting import frame_context
 

@@ -13,7 +13,7 @@ from ...support.arrays import Floats
 from ...support.fields import Factor, setting
 from ..context import OVER, FullScreenPass, Pass, record
 from ..frame_context import FrameContext
-from ..maps import Unit
+from ..map_textures import Unit
 from .style import Style
 
 METHOD_FPS = 30  # the method counts steps by the frame

@@ -15,7 +15,7 @@ from ....analysis.listener import AudioFeatures
 from ....support.arrays import Floats
 from ....support.state import Saved
 from ...context import UNDER, FullScreenPass, Pass, record
-from ...maps import Unit
+from ...map_textures import Unit
 from ..style import Style
 from .budget import DRIFT, FINE, OPENING_COATS, PACE_POWER, SIZES, Budgeter
 from .marks import LEVELS, MARKS, SIZE, bake_marks

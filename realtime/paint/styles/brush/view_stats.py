@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....picture.view import View, pixel_centres
-from ...maps import MapTextures
+from ...map_textures import MapTextures
 
 SQUARES, PROBES = 12, 4  # a side: the view is judged in squares, each by some probes
 STRONG_CONTRAST = 0.2  # deviation of the squares' colours, from 0 to 1
