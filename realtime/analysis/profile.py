@@ -67,16 +67,9 @@ def study(blocks: Iterable[Floats], name: str) -> StudiedSong:
     signal_bounds = _bounds(signal[audible])
     thresholds = np.percentile(normalise(signal[audible], signal_bounds), THRESHOLD_PERCENTILES)
     zoom = ZoomLevel(signal_bounds, thresholds)
-    profile = SongProfile(
-        filters=filters,
-        zoom_filters=zoom_filters,
-        mel_bounds=mel_bounds,
-        zoom_mel_bounds=zoom_mel_bounds,
-        zoom_signal_bounds=signal_bounds,
-        zoom_thresholds=thresholds,
-        levels_db=np.percentile(levels[audible], LEVEL_PERCENTILES, axis=0),
-        typical_mel=np.median(mels, axis=0),
-    )
+    usual = np.percentile(levels[audible], LEVEL_PERCENTILES, axis=0), np.median(mels, axis=0)
+    bounds = mel_bounds, zoom_mel_bounds, signal_bounds
+    profile = SongProfile(filters, zoom_filters, *bounds, thresholds, *usual)
     return StudiedSong(profile, mels, np.array([zoom.update(value) for value in signal])[audible])
 
 

@@ -35,6 +35,7 @@ class Kind:
 
 
 SONG, MIC = "song", "mic"
+WATCHING = "camera", "detector", "soundfont"
 KINDS = {
     SONG: Kind("audio.inputs:SongInput", "a file", "", ("channels", "loop"), renders=True),
     MIC: Kind(
@@ -43,12 +44,7 @@ KINDS = {
     "own": Kind(
         "compose.own_input:OwnInput", "its own music", "synthesiser", ("soundfont",), renders=True
     ),
-    "camera": Kind(
-        "compose.camera_input:CameraInput",
-        "the camera",
-        "camera",
-        ("camera", "detector", "soundfont"),
-    ),
+    "camera": Kind("compose.camera_input:CameraInput", "the camera", "camera", WATCHING),
 }
 
 
@@ -130,8 +126,9 @@ class SongInput(Input):
 def kind_of(name: str, *, may_be_device: bool = False) -> str:
     if name.lower() in KINDS:
         return name.lower()
-    is_path = name in ("demo", "-") or (Path(name).exists() and not Path(name).is_dir())
-    return MIC if may_be_device and not (is_path or names_a_file(name)) else SONG
+    if not may_be_device or name in ("demo", "-") or names_a_file(name):
+        return SONG
+    return SONG if Path(name).exists() and not Path(name).is_dir() else MIC
 
 
 def open_input(kind: str, options: InputOptions) -> Input:

@@ -32,7 +32,6 @@ class Microphone(Input):
         self.name, self.rate = name, USUAL_RATE
         if line := self._device.line:
             self.name, self.rate = line.device.name, line.device.rate
-        self._channels = channels
         self._line: OpenDevice | None = None  # the one that has been read from
         self._zeros_seconds = 0.0
         self._has_hinted = False
@@ -72,13 +71,15 @@ class Microphone(Input):
         with suppress(EOFError, OSError):  # the connection will notice too
             if line is not before:
                 self.name, self.rate = line.device.name, line.device.rate
-                self._downmix = Downmix(self.rate, self._channels)
+                self._downmix = Downmix(self.rate, self.options.channels)
                 line.pipe.send("start")
             while line.pipe.poll():
                 messages.append(line.pipe.recv_bytes())
         if not (frames := b"".join(messages)):
             return None
         block = finite(np.frombuffer(frames, np.float32).reshape(-1, line.device.channels))
-        peak = np.abs(block[:, [channel - 1 for channel in self._channels] or slice(None)]).max()
+        peak = np.abs(
+            block[:, [channel - 1 for channel in self.options.channels] or slice(None)]
+        ).max()
         mono = self._downmix.promptly(block)
-        return Sound(mono, to_stereo(block, self._channels), self.rate, float(peak))
+        return Sound(mono, to_stereo(block, self.options.channels), self.rate, float(peak))

@@ -1,6 +1,5 @@
 """Sound decoded a few seconds ahead on a thread, so that a slow drive never interrupts it."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +9,7 @@ from queue import Empty, Queue
 from ..analysis.mel import RATE
 from ..errors import LandscapeError
 from ..support.logs import log
+from ..support.processes import start_thread
 from .file import SoundFile, is_audible, silence_warning
 from .resample import BlockReader
 from .source import Sound
@@ -20,10 +20,8 @@ CLOSE_SECONDS = 1.0  # a drive that has gone may never answer
 
 
 def _parts_of(song: SoundFile, rate: int, start_seconds: float) -> Iterator[Sound]:
-    mono, stereo = (
-        BlockReader(song.mono(start_seconds)),
-        BlockReader(song.stereo(rate, start_seconds)),
-    )
+    mono = BlockReader(song.mono(start_seconds))
+    stereo = BlockReader(song.stereo(rate, start_seconds))
     for part in count(1):
         seconds = PART_SECONDS * part
         if not len(pairs := stereo.read_to(round(seconds * rate))):
@@ -61,8 +59,7 @@ class ReadAhead:
     def __init__(self, parts: Iterator[Sound]) -> None:
         self._parts: Queue[Sound | None] = Queue(PARTS)
         self._is_closed = False
-        self._decoder = threading.Thread(target=self._decode, args=[parts], daemon=True)
-        self._decoder.start()
+        self._decoder = start_thread(self._decode, parts)
 
     def __iter__(self) -> Iterator[Sound]:
         while self._decoder.is_alive() and self._parts.qsize() < FIRST_PARTS:

@@ -2,8 +2,9 @@
 
 from contextlib import nullcontext, suppress
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from typer import Exit
 
@@ -12,9 +13,6 @@ from ..support.parsing import fps_of
 from ..support.terminal import say, warn
 from . import options
 from .options import argument, flag, option
-
-if TYPE_CHECKING:
-    from ..show.file import Show
 
 
 def show(
@@ -36,27 +34,23 @@ def show(
     changes: list[str] | None = options.CHANGES,
 ) -> None:
     """Run a list of pieces unattended, for as long as it is left. It resumes where it stopped."""
-
-    def chosen() -> "Show":
-        from ..show.file import read_show
-
-        read = read_show(path)
-        given = {"size": size, "fps": fps, "seed": seed, "fullscreen": False if windowed else None}
-        return read.model_copy(update={key: v for key, v in given.items() if v is not None})
-
+    given = {"size": size, "fps": fps, "seed": seed, "fullscreen": False if windowed else None}
     wanted = options.parse_changes(style, changes)
     check_readable(path, "show")  # before a folder is made for it
     # To be stopped is how a show ends, even while it loads. A check that is stopped has not passed.
     with nullcontext() if check else suppress(KeyboardInterrupt):
         from ..control.remote import Remotes
         from ..drivers.show import check_show, run_show
+        from ..show.file import read_show
         from ..show.folder import usual_folder
 
+        chosen = partial(read_show, path, {k: v for k, v in given.items() if v is not None})
+        remotes = Remotes(osc, midi, midi_map, learn or ())
         if check:
+            remotes.check()
             faults, plan = check_show(chosen())
             for line in faults or plan:
                 (warn if faults else say)(line)
             raise Exit(int(bool(faults)))
-        remotes = Remotes(osc, midi, midi_map, learn or ())
         if not run_show(chosen, state or usual_folder(path), remotes, wanted, duration):
             raise Exit(1)

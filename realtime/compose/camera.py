@@ -41,8 +41,7 @@ class Camera:
             if is_opening := not self.child.process:
                 self.child.start(self._name)
             self.child.send("frame")
-            return cast(
-                Pixels, self.child.receive(OPENING_SECONDS if is_opening else STALL_SECONDS)
-            )
+            patience = OPENING_SECONDS if is_opening else STALL_SECONDS
+            return cast(Pixels, self.child.receive(patience))
         except LandscapeError as error:
             return f"{self._title} gives no picture ({str(error).rstrip('.')})."

@@ -20,10 +20,8 @@ class Detector:
     """Its process starts at the first frame, and again after a failure."""
 
     def __init__(self, folder: Path | None, priority: Priority = Priority.LOW) -> None:
-        self._folder, self.child = (
-            folder,
-            Supervisor(f"{__package__}.detr:detect", priority, FAILURE),
-        )
+        self._folder = folder
+        self.child = Supervisor(f"{__package__}.detr:detect", priority, FAILURE)
 
     def find(self, pixels: Pixels) -> Sequence[Box]:
         """The objects in an RGB frame, surest first. It takes a second or more."""

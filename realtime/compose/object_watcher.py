@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 
-from ..errors import LandscapeError
+from ..errors import LandscapeError, describe
 from ..support.arrays import Pixels
 from ..support.logs import log
 from ..support.processes import start_thread
@@ -68,10 +68,11 @@ class ObjectWatcher:
                 continue
             try:
                 boxes, self._fault = self._detector.find(pixels), ""
-            except LandscapeError as error:
+            except (LandscapeError, OSError) as error:
                 if not (self._fault or self._closing.is_set()):
-                    log.warning(f"{error} The music rests.")
-                self._seen, self._fault, due = [], str(error), time.perf_counter() + RETRY_SECONDS
+                    log.warning(f"{describe(error)} The music rests.")
+                self._seen, self._fault = [], describe(error)
+                due = time.perf_counter() + RETRY_SECONDS
             else:
                 lately = [seen for seen in self._seen if seen[0] > now - PHRASE_SECONDS]
                 self._seen, due = [*lately, (now, boxes)], now + BAR_SECONDS

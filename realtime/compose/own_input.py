@@ -57,10 +57,8 @@ class OwnSong:
     def __init__(
         self, piece: Piece, synth: Synth, seed: int, start: float, end: float | None
     ) -> None:
-        self._music, self._synth = (
-            PictureComposer(Synesthete.trained(), picture_of(piece), seed),
-            synth,
-        )
+        self._music = PictureComposer(Synesthete.trained(), picture_of(piece), seed)
+        self._synth = synth
         verses = start // self._music.verse_seconds + USUAL_VERSES
         self.stated_seconds = end or verses * self._music.verse_seconds
 

@@ -1,7 +1,7 @@
 """Settings and actions at set times, which stand in for a performer when a file is rendered."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ..actions import Apply, Control
@@ -14,8 +14,8 @@ Event = Sequence[Any]  # the seconds, a setting's or an action's name, and perha
 class Timeline(Control):
     """Events at one time keep their order."""
 
-    def __init__(self, events: Iterable[Event], run: Run) -> None:
-        for event in (events := list(events)):
+    def __init__(self, events: Sequence[Event], run: Run) -> None:
+        for event in events:
             if not (isinstance(event, tuple | list) and len(event) in (2, 3)):
                 raise LandscapeError(f"An event cannot be {event!r}. Give one like (9, 'zoom', 2).")
             check_range("An event's time", event[0], (0, LATEST_SECONDS))

@@ -19,10 +19,12 @@ from ..output.export import exporting
 from ..output.video import Quality, sound_rate_for
 from ..paint.context import headless
 from ..paint.run import Run, as_run
+from ..picture.background import colour_of
 from ..pieces.loader import as_piece, find_piece
 from ..pieces.piece import Piece
 from ..pieces.presets import is_preset
 from ..pieces.selector import OfflineSetlist
+from ..settings import Settings
 from ..support.logs import Progress, unwatched
 from .pipeline import Pipeline
 
@@ -40,7 +42,7 @@ def render(
     changes: Mapping[str, object] | None = None,
     events: Iterable[Event] = (),
     background: str | None = None,
-    soundfont: Path | None = None,
+    soundfont: str | Path | None = None,
     frames: str | Path | None = None,
     quality: Quality = "good",
     force: bool = False,
@@ -55,23 +57,26 @@ def render(
 
     def load(named: Piece | str | Path) -> Piece:
         is_picture = isinstance(named, str | Path) and not is_preset(find_piece(named))
-        behind = background if is_picture or not timeline.events else None  # or it is refused
+        behind = background if is_picture or not events else None  # or it is refused
         loaded = as_piece(named, learning, behind)
         export.outputs.protect(loaded.files)
         return loaded
 
-    run = as_run(run)
+    run, events = as_run(run), list(events or ())
+    Settings().changed(changes := changes or {})  # to check them, as the next line does
+    colour_of(background)
     (first, last), timeline = run.frame_span(start, end), Timeline(events, run)
     path = find_piece(piece) if isinstance(piece, str | Path) else None
     song = song or (path and song_with_cover(path)) or DEMO_TRACK
     # The sound and the outputs are checked before a picture is learned.
-    source = open_song(song, InputOptions(channels=channels, soundfont=soundfont, seed=run.seed))
+    font = Path(soundfont) if soundfont else None
+    source = open_song(song, InputOptions(channels=channels, soundfont=font, seed=run.seed))
     source.check()
     inputs = [*source.files, *filter(None, [path])]
     with exporting(video, frames, quality, inputs, force=force) as export:
         piece = load(piece)
-        timeline.rehearse(Controller(OfflineSetlist(piece, load), changes or {}).apply)
-        controller = Controller(OfflineSetlist(piece, load), changes or {})
+        timeline.rehearse(Controller(OfflineSetlist(piece, load), changes).apply)
+        controller = Controller(OfflineSetlist(piece, load), changes)
         sound = source.song(piece, start, end)
         stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
         expected, rate = min(last, stated) - first, sound_rate_for(sound.rate)

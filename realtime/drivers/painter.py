@@ -61,7 +61,7 @@ class Painter(Stateful):
 
     def apply(self, name: str, value: object = None) -> None:
         """A setting or an action, as a performer would give it, for the next frame."""
-        self._pipeline.apply(name, value)
+        self._pipeline.apply(str(name), value)
 
     def feed(self, samples: ArrayLike, *, last: bool = False) -> Iterator[Pixels]:
         """Take floats from -1 to 1, [samples] or [samples, channels], in blocks of any size.

@@ -57,6 +57,7 @@ def run_show(
         del place  # or its piece would be kept for weeks
 
         controller = Controller(by_mood or SoundSelector(playlist, player), changes)
+        after_the_session = stack.enter_context(ExitStack())  # "stopped" waits for a recording
         session = stack.enter_context(Session(controller, feed, screen))
         if by_mood:
             session.add(_chooser(playlist, by_mood, None if is_new else player.other_troubles))
@@ -64,9 +65,8 @@ def run_show(
         recorder, session.window.is_locked = session.recorder, show.lock_keys
         if not show.allow_recording:
             recorder.refusal = "This show does not record. Its file needs allow_recording = true."
-        session.add(
-            StatusFile(folder / STATUS, player, log_file, recorder, session.pacer.recent_fps)
-        )
+        status = StatusFile(folder / STATUS, player, log_file, recorder, session.pacer.recent_fps)
+        session.sinks.append(after_the_session.enter_context(closing(status)))
         session.add(ResumeFile(folder / CANVAS, saved, player, by_mood))
         session.add(HoursControl(show.hours))
         session.notes = lambda: list(player.troubles.values())

@@ -35,10 +35,8 @@ def frame_writer(folder: Path) -> Iterator[Callable[[Finished], None]]:
     with worker(threads=2) as submit:
 
         def write(pixels: Finished) -> None:
-            path, image = (
-                folder / f"{next(numbers):06d}.png",
-                Image.fromarray(pixels).convert("RGB"),
-            )
+            path = folder / f"{next(numbers):06d}.png"
+            image = Image.fromarray(pixels).convert("RGB")
             submit(lambda: image.save(path, compress_level=1))
 
         yield write

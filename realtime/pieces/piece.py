@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from ..network.checkpoint import Checkpoint
 from ..settings import Settings
-
-if TYPE_CHECKING:
-    from ..network.checkpoint import Checkpoint
 
 
 @dataclass(frozen=True)
@@ -16,7 +14,7 @@ class Piece:
     """A checkpoint, and the settings that its preset paints it with."""
 
     name: str
-    checkpoint: "Checkpoint"
+    checkpoint: Checkpoint
     settings: Settings
     files: tuple[Path, ...] = ()  # that it was loaded from, which no output may replace
     preset: str = field(default="", repr=False)  # its text, which a take keeps

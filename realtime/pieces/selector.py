@@ -1,6 +1,7 @@
 """What the actions `next`, `previous` and `piece` act on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -47,10 +48,8 @@ class OfflineSetlist:
         if isinstance(wanted, Piece | Path):
             self.current = piece = self._loaded(wanted)
             # As live, an edited preset takes the place of its bundled namesake. A picture does not.
-            is_twin = piece.name.casefold() in bundled() and not all(
-                map(is_preset, piece.files[:1])
-            )
-            self._name = piece.name.casefold() + "-2" * is_twin
+            name, is_picture = piece.name.casefold(), not all(map(is_preset, piece.files[:1]))
+            self._name = f"{name}-2" if is_picture and name in bundled() else name
             self._entries[self._name] = wanted
         else:
             name = list(self._entries)[index_of(wanted, list(self._entries))]
@@ -58,5 +57,5 @@ class OfflineSetlist:
 
     def _loaded(self, entry: Piece | Path) -> Piece:
         if isinstance(entry, Piece):
-            return entry
+            return replace(entry, identity=object())  # so it is never taken for an edit
         return self.current if self.current.files[:1] == (entry,) else self._load(entry)

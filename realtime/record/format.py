@@ -88,8 +88,6 @@ def videos_of(take: Path) -> list[Path]:
 
 def own_files(take: Path) -> list[Path]:
     """Those that a recording writes, and not what a user keeps with them."""
-    names, copies = (
-        (HEADER, FRAMES, SOUND, HEARD, CANVAS, STATE),
-        r"[0-9a-f]{16}\.(toml|safetensors)",
-    )
+    names = HEADER, FRAMES, SOUND, HEARD, CANVAS, STATE
+    copies = r"[0-9a-f]{16}\.(toml|safetensors)"
     return [p for p in take.glob("*") if p.name in names or re.fullmatch(copies, p.name)]

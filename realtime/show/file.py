@@ -109,7 +109,7 @@ class Show(BaseModel, frozen=True):
     hours: Annotated[Hours, _DERIVED] = Hours()
 
 
-def read_show(path: Path) -> Show:
+def read_show(path: Path, overrides: Mapping[str, object] | None = None) -> Show:
     file = TomlFile(path, "show", FORMAT)
     own, changes = _sorted(file, file.values, Show)
     show, tables = _validated(file, Show, own), file.values.get("pieces")
@@ -131,7 +131,7 @@ def read_show(path: Path) -> Show:
     if show.model and all(kind_of(str(table["sound"]).strip()) == MIC for table in tables):
         tables = [{"duration": SECONDS[1]} | table for table in tables]  # the mood ends each piece
     entries = tuple(_entry(file, nth, table, changes) for nth, table in enumerate(tables))
-    derived = {"text": file.text, "entries": entries, "hours": hours}
+    derived = {"text": file.text, "entries": entries, "hours": hours, **(overrides or {})}
     return show.model_copy(update=derived | ({"input": MIC} if is_word else {}))
 
 

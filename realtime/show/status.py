@@ -73,10 +73,8 @@ class StatusFile(Sink):
                 self._systemd.tell(f"STATUS={state}")
             if news != written or time.perf_counter() - written_at > WRITE_SECONDS:
                 written, written_at = news, time.perf_counter()
-                figures = {
-                    "seconds": round(self._player.place.seconds, 1),
-                    "fps": round(self._fps(), 1),
-                }
+                seconds, fps = self._player.place.seconds, self._fps()
+                figures = {"seconds": round(seconds, 1), "fps": round(fps, 1)}
                 figures |= {"shed": round(self._request.shed, 2), "frames": self._frames}
                 write_status(self._path, news | figures)
             self._log_file.write_waiting()

@@ -169,6 +169,14 @@ def test_a_new_show_that_names_a_missing_file_is_refused_and_check_lists_every_f
     )
 
 
+def test_check_reads_the_midi_map(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("map.toml").write_text('[notes]\n1 = "nxet"')
+    path = write_show("", 'piece = "joy"; sound = "demo"')
+    done = command("show", path, "--check", "--midi", "mpk", "--midi-map", "map.toml")
+    assert (done.returncode, "map.toml, line 2" in done.stderr) == (1, True)
+
+
 def test_doctor_reports_each_part_that_works(desktop):
     with running("paplay", DEMO_TRACK, env=desktop.env):
         report = command("doctor", env=desktop.env).stdout

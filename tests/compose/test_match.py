@@ -68,15 +68,16 @@ def test_moods_are_learned_and_songs_ranked_and_blended(encoder, film, tmp_path)
     assert sound.std() > 0.005
 
 
-def test_a_library_as_people_keep_one_gives_the_same_files(tmp_path, log):
-    clean = mood_folders_in(make_library(tmp_path), log.warn, tmp_path / "my.moods")
+def test_a_library_as_people_keep_one_gives_the_same_files(tmp_path, capsys):
+    clean = mood_folders_in(make_library(tmp_path), tmp_path / "my.moods")
     litter = ".DS_Store day/Thumbs.db day/._0.jpg day/joy.safetensors day/joy.sheet.png my.moods"
     for name in (*litter.split(), "read me.txt", "day/a.m3u", "day/Cover.JPG", "loose.mp3"):
         (tmp_path / name).write_text("x")
     (tmp_path / "day/up").symlink_to(tmp_path), (tmp_path / "empty").mkdir()
-    assert mood_folders_in(tmp_path, log.warn, tmp_path / "my.moods") == clean
+    assert mood_folders_in(tmp_path, tmp_path / "my.moods") == clean
     told = "a.m3u is skipped", "Cover.JPG is skipped", "loose.mp3 is in no", "empty has no"
-    assert all(part in line for part, line in zip(told, log.warnings, strict=True))
+    lines = capsys.readouterr().err.splitlines()
+    assert all(part in line for part, line in zip(told, lines, strict=True))
 
 
 @pytest.mark.parametrize(

@@ -112,8 +112,10 @@ def test_a_painters_changes_outlast_a_piece_but_a_pieces_own_settings_do_not(joy
         painter.apply("piece", 2)
         assert painter.settings == load_piece(list(bundled())[1]).changed(jag=2).settings
         painter.apply("piece", "joy")
+        painter.apply("piece", other := joy.changed(jag=1))
+        assert painter.settings == other.changed(jag=2).settings
         painter.apply("reset")
-        assert painter.settings == joy.changed(curl=3).settings
+        assert painter.settings == other.settings
 
 
 def test_a_painter_that_has_changed_piece_can_be_restored(demo):
@@ -124,3 +126,12 @@ def test_a_painter_that_has_changed_piece_can_be_restored(demo):
         second.restore(first.save())
         rest = demo[29 * RATE : 30 * RATE]
         np.testing.assert_array_equal(list(second.feed(rest)), list(first.feed(rest)))
+
+
+def test_a_background_is_for_the_pictures_among_the_pieces(song, tmp_path, monkeypatch):
+    monkeypatch.setattr("inner_landscapes.pieces.loader.QUICK_STEPS", 2)
+    Image.new("RGBA", (8, 8)).save(picture := tmp_path / "clear.png")
+    rest = {"song": song, "run": RUN, "events": [(1, "piece", "grief")], "force": True}
+    assert render(picture, tmp_path / "a.mp4", background="black", end=1.2, **rest) == 36
+    with pytest.raises(LandscapeError, match="background cannot be"):
+        render("joy", tmp_path / "a.mp4", background="nonsense", **rest)

@@ -108,3 +108,8 @@ def test_a_closed_show_says_the_time_and_when_it_opens(show_of):
         "It is Fri 17:59, and the show is open.",
         "It is Sat 17:59, and the show is closed until Tue 10:00.",
     ]
+
+
+def test_reading_a_show_touches_none_of_the_files_that_it_names(show_of):
+    """Or a drive that does not answer would stop the whole show, and not only its own entry."""
+    assert show_of(JOY.replace("demo", "x" * 5000)).entries[0].source == "song"

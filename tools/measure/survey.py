@@ -14,10 +14,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from inner_landscapes import load_piece, render
-from inner_landscapes.cli.options import parse_run
-from inner_landscapes.compose.own_input import OwnSong
-from inner_landscapes.compose.synth import Synth
+from inner_landscapes import Run, load_piece, render
+from inner_landscapes.support.parsing import fps_of, size_of
 from tests.harness.response import SETTLE_FRAMES, measure, read_loudness
 
 COLUMNS = ("piece", "song", "span", "follow", "contrast", "motion", "lag", "likeness")
@@ -33,12 +31,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("pairs", nargs="+")
     parser.add_argument("--set", action="append", default=[])
-    parser.add_argument("--size")
+    parser.add_argument("--size", default="1080x1080")
     parser.add_argument("--fps", default="30")
     parser.add_argument("--end", type=float)
     arguments = parser.parse_args()
     changes = {"focus": (0.5, 0.5)} | dict(change.split("=") for change in arguments.set)
-    run = parse_run(arguments.size, arguments.fps, seed=0)
+    run = Run(size_of("--size", arguments.size), fps_of("--fps", arguments.fps))
 
     print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")
     for named, song in zip(arguments.pairs[::2], arguments.pairs[1::2], strict=True):
@@ -46,8 +44,7 @@ def main() -> None:
         piece = load_piece(name).changed(**changes)
         with TemporaryDirectory() as folder:
             video = str(Path(folder, "survey.mp4"))
-            own = song == "own" and OwnSong(piece, Synth(), 0, 0, arguments.end)
-            render(piece, video, song=own or song, run=run, end=arguments.end)
+            render(piece, video, song=song, run=run, end=arguments.end)
             figures = [round(span_db(video), 1), *measure(video, picture or name).values()]
         row = [piece.name, Path(song).stem, *(f"{figure:g}" for figure in figures)]
         print("|", " | ".join(row), "|", flush=True)

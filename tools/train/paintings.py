@@ -13,8 +13,8 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import affine_grid, avg_pool2d, grid_sample
 
+from inner_landscapes.compose.synesthete.images import SIDE
 from tools.train.lieder import SPLITS
-from tools.train.note_colours import SIDE
 
 WHITE = 240
 SMALLEST_CROP = 0.15

@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn.functional import avg_pool2d, mse_loss, normalize
 
 from inner_landscapes.compose.melody import REST
+from inner_landscapes.compose.synesthete.images import SIDE
 from inner_landscapes.compose.synesthete.lines import (
     LENGTH,
     LOWEST,
@@ -16,7 +17,7 @@ from inner_landscapes.compose.synesthete.lines import (
 from inner_landscapes.compose.synesthete.melody_vae import SHAPE, coded
 from inner_landscapes.compose.synesthete.networks import Synesthete
 from tools.train import paintings
-from tools.train.note_colours import SIDE, lines_of, pictures_of
+from tools.train.note_colours import lines_of, pictures_of
 
 BATCH, MAP_BATCH = 1024, 256
 LEAST_NOTES, LEAST_PITCHES, LEAST_SOUNDING = 7, 4, 13  # in two bars that count as a tune

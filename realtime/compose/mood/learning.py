@@ -28,7 +28,7 @@ class Learned:
 
 
 def learn_into(library: Path, out: Path, weights: Path | None, force: bool) -> Learned:
-    folders = mood_folders_in(library, warn, out)
+    folders = mood_folders_in(library, out)
     inputs = [path for folder in folders for path in (*folder.pictures, *folder.songs)]
     with Outputs(inputs, force=force) as outputs:
         draft, encoder = outputs.claim(out), PictureEncoder(weights)
@@ -44,16 +44,16 @@ def learn(library: Path, folders: Sequence[MoodFolder], encoder: PictureEncoder)
         return encoder.features(image), thumbnail_of(image)
 
     with progress_bar("Listening", warn) as progress:
-        heard = read_each([p for s in folders for p in s.songs], song_features, warn, progress)
+        heard = read_each([p for s in folders for p in s.songs], song_features, progress)
     with progress_bar("Looking", warn) as progress:
-        seen = read_each([p for s in folders for p in s.pictures], look, warn, progress)
+        seen = read_each([p for s in folders for p in s.pictures], look, progress)
     read = [
         MoodFolder(
             s.folder, [p for p in s.pictures if p in seen], [p for p in s.songs if p in heard]
         )
         for s in folders
     ]
-    read = whole_among(read, library, warn)
+    read = whole_among(read, library)
     moods = [Mood([seen[p][0] for p in s.pictures], [heard[p] for p in s.songs]) for s in read]
     encoders = learned(moods)
 

@@ -12,6 +12,7 @@ from ...picture.reading import is_picture
 from ...pieces.new_piece import files_of
 from ...pieces.presets import is_preset
 from ...support.logs import Progress
+from ...support.terminal import warn
 
 MOST_FILES = 10_000
 LITTER = ("thumbs.db", "desktop.ini")  # which systems leave, like any name that starts with a dot
@@ -19,7 +20,6 @@ COVERS = r"(albumart.*|(cover|folder|front|back|booklet|cd|disc)[ _-]?\d*)\.(jpe
 PAPERS = r".*\.(cue|html?|json|log|lrc|m3u8?|md|nfo|pdf|pls|srt|txt|url|xml|xmp)"
 LAYOUT = "Give it a folder for each mood, with pictures and songs in each."
 
-Warn = Callable[[str], None]
 T = TypeVar("T")
 
 
@@ -32,20 +32,20 @@ class MoodFolder:
     songs: list[Path]  # and whatever else is no picture
 
 
-def files_in(folder: Path, warn: Warn) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     """At any depth, in order of their names."""
     if not folder.is_dir():
         raise LandscapeError(f"There is no folder {folder}. Check the path.")
-    if len(files := list(islice(_walk(folder, set(), warn), MOST_FILES + 1))) > MOST_FILES:
+    if len(files := list(islice(_walk(folder, set()), MOST_FILES + 1))) > MOST_FILES:
         raise LandscapeError(f"{folder} holds over {MOST_FILES:,} files. Name a part of it.")
     beside = {path for preset in filter(is_preset, files) for path in files_of(preset)[1:]}
-    return _less(sorted(set(files) - beside), PAPERS, "neither a picture nor a song", warn)
+    return _less(sorted(set(files) - beside), PAPERS, "neither a picture nor a song")
 
 
-def mood_folders_in(library: Path, warn: Warn, model: Path) -> list[MoodFolder]:
+def mood_folders_in(library: Path, model: Path) -> list[MoodFolder]:
     """Those that may have both pictures and songs. The `model` may be kept beside them."""
     by_mood: dict[Path, list[Path]] = {}
-    for path in _less(files_in(library, warn), COVERS, "an album's cover", warn):
+    for path in _less(files_in(library), COVERS, "an album's cover"):
         if path.parent != library:
             by_mood.setdefault(library / path.relative_to(library).parts[0], []).append(path)
         elif path.resolve() != model.resolve():
@@ -55,10 +55,10 @@ def mood_folders_in(library: Path, warn: Warn, model: Path) -> list[MoodFolder]:
         files = by_mood.get(folder, [])
         pictures = [path for path in files if is_visual(path)]
         folders.append(MoodFolder(folder, pictures, sorted(set(files) - set(pictures))))
-    return whole_among(folders, library, warn)
+    return whole_among(folders, library)
 
 
-def whole_among(folders: Sequence[MoodFolder], library: Path, warn: Warn) -> list[MoodFolder]:
+def whole_among(folders: Sequence[MoodFolder], library: Path) -> list[MoodFolder]:
     whole = [mood for mood in folders if mood.pictures and mood.songs]
     for mood in folders:
         kinds = {"pictures": mood.pictures, "songs": mood.songs}
@@ -75,7 +75,7 @@ def is_visual(path: Path) -> bool:
 
 
 def read_each(
-    paths: Sequence[Path], read: Callable[[Path], T], warn: Warn, progress: Progress
+    paths: Sequence[Path], read: Callable[[Path], T], progress: Progress
 ) -> dict[Path, T]:
     results = {}
     for done, path in enumerate(paths, 1):
@@ -94,19 +94,19 @@ def _listed(folder: Path) -> list[Path]:
     ]
 
 
-def _walk(folder: Path, above: set[Path], warn: Warn) -> Iterator[Path]:
+def _walk(folder: Path, above: set[Path]) -> Iterator[Path]:
     """A link to a folder is followed, unless it leads back up."""
     for path in _listed(folder):
         if not path.is_dir():
             yield path
         elif path.resolve() not in (within := above | {folder.resolve()}):
             try:
-                yield from _walk(path, within, warn)
+                yield from _walk(path, within)
             except PermissionError:
                 warn(f"You may not read {path}. It is skipped.")
 
 
-def _less(files: list[Path], pattern: str, what: str, warn: Warn) -> list[Path]:
+def _less(files: list[Path], pattern: str, what: str) -> list[Path]:
     """One line tells of them all, or they would bury the news of a damaged song."""
     unwanted = [
         path for path in files if re.fullmatch(pattern, path.name, re.IGNORECASE | re.DOTALL)

@@ -63,7 +63,7 @@ def match_songs(
 ) -> tuple[list[Path], float]:
     """The songs, best first, and the length of any blend. Standard output is kept for them."""
     moods = load_model(model)
-    paths = [path for path in files_in(songs, warn) if not is_visual(path)]
+    paths = [path for path in files_in(songs) if not is_visual(path)]
     video = None if kind_of(source) == "a picture" else Video(source)
     if out:
         if video and seconds and out.suffix.lower() == ".mp4":
@@ -79,7 +79,7 @@ def match_songs(
         encoder = PictureEncoder(weights)
         outputs.protect(encoder.files)
         with progress_bar("Listening", warn) as progress:
-            heard = read_each(paths, song_features, warn, progress)
+            heard = read_each(paths, song_features, progress)
         _check_enough(len(heard), songs, out)
         scores = ranked(moods, encoder, frames_of(video) if video else images, heard)
         if draft:

@@ -61,9 +61,8 @@ class Starts(Stateful):
         if index == DETAIL:
             odds = detail**3
         else:  # the others leave it the detail at the focus, and in a hush all the rest
-            shyness = (
-                SHYNESS * detailed * np.maximum(nearness, budget.hush) * (not frame.change_left)
-            )
+            left_alone = np.maximum(nearness, budget.hush) * (not frame.change_left)
+            shyness = SHYNESS * detailed * left_alone
             odds = scale**-1.35 / crowding * (1 - shyness)
         kept = sequence[:, 2] < odds
         if frame.change_left:
