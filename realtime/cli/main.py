@@ -1,5 +1,7 @@
 """The `inner-landscapes` command: its subcommands, the demo, and one line for whatever fails."""
 
+import atexit
+import gc
 import sys
 from collections import Counter
 from pathlib import Path
@@ -66,6 +68,7 @@ def demo(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or ending would spend most of a second on torch's objects
     stop_on_signals()
     open_streams()
     try:

@@ -81,7 +81,7 @@ def test_keys_and_osc_steer_the_picture(desktop):
     assert play.find("OSC: 5 obeyed, 1 ignored")
 
 
-def test_a_dropped_picture_trains_humbly_takes_over_and_is_cached_by_content(desktop):
+def test_a_dropped_picture_trains_when_idle_takes_over_and_is_cached_by_content(desktop):
     picture = Path("Água 100% 音楽.png")
     landscape((120, 90)).save(picture)
     Path("broken.jpg").write_text("not a picture")
@@ -89,7 +89,7 @@ def test_a_dropped_picture_trains_humbly_takes_over_and_is_cached_by_content(des
     with desktop.playing("play", "--fps", 10, *SMALL) as play:
         desktop.drop(song, Path("broken.jpg"))
         play.said("Playing drums.wav")
-        play.said("broken.jpg is not a picture")
+        play.said("broken.jpg is not a picture", patience=900)  # by the same idle process
         desktop.drop(picture)
         children = psutil.Process(play.process.pid).children
         eventually(lambda: any(child.nice() == 19 for child in children()))
