@@ -68,7 +68,9 @@ def demo(
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # or ending would spend most of a second on torch's objects
+    # One collection as it ends, and no more. Python's several spend most of a second on torch.
+    atexit.register(gc.freeze)
+    atexit.register(gc.collect)
     stop_on_signals()
     open_streams()
     try:

@@ -62,7 +62,7 @@ def test_osc_steers_a_show_whose_keys_are_locked(desktop):
         osc = show.osc()
         eventually(desktop.painted_box)
         osc.send_message("/piece", "grief")
-        eventually(lambda: status()["piece"] == "grief")
+        eventually(lambda: status().get("piece") == "grief")
         osc.send_message("/set/dimmer", 0.0)
         eventually(lambda: not desktop.painted_box())
         osc.send_message("/record", 1)

@@ -139,7 +139,7 @@ def test_a_show_by_mood_changes_its_piece_and_not_its_song(desktop):
     shutil.copy(STORED, "my.moods")
     small = "--state", "state", "--windowed", "--size", "64x64", "--fps", 10
     with desktop.playing("show", "show.toml", *small) as show:
-        eventually(lambda: status()["piece"] == "grief", 60)
+        eventually(lambda: status().get("piece") == "grief", 60)
         assert status()["seconds"] > 8
         show.process.terminate()
         show.finish()
