@@ -3,7 +3,6 @@
 import time
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -49,9 +48,25 @@ def render(
     run = Run(size or Run().size, fps, seed)
     is_demo = not (song or song_with_cover(piece))
     note = "Painting to the demo track. --input names another song." * is_demo
-    heard = partial(offline.render, piece, song=song, channels=channels or (), soundfont=soundfont)
-    asked = partial(heard, run=run, changes=wanted, events=events, background=background)
-    paint = partial(asked, video, frames=frames, quality=quality, force=force, warn=warn)
     with progress_bar("Learning the picture") as first, progress_bar("Painting", say, note) as bar:
-        count = paint(start=start, end=end, painted=painted, learning=first, progress=bar)
+        count = offline.render(
+            piece,
+            video,
+            song=song,
+            channels=channels or (),
+            run=run,
+            start=start,
+            end=end,
+            painted=painted,
+            changes=wanted,
+            events=events,
+            background=background,
+            soundfont=soundfont,
+            frames=frames,
+            quality=quality,
+            force=force,
+            progress=bar,
+            learning=first,
+            warn=warn,
+        )
     say_written(count, (video, frames), time.perf_counter() - began)

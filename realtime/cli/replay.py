@@ -1,7 +1,6 @@
 """`replay`: paint a take again."""
 
 import time
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,6 +24,16 @@ def replay(
     from ..drivers.replay import replay as paint
 
     with progress_bar("Painting") as bar:
-        written = partial(paint, take, video, frames=frames, quality=quality, force=force)
-        count = written(size=size, start=start, end=end, progress=bar, warn=warn)
+        count = paint(
+            take,
+            video,
+            size=size,
+            start=start,
+            end=end,
+            frames=frames,
+            quality=quality,
+            force=force,
+            progress=bar,
+            warn=warn,
+        )
     say_written(count, (video, frames), time.perf_counter() - began)

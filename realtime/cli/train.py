@@ -1,7 +1,6 @@
 """`train`: make a piece."""
 
 import time
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -36,8 +35,15 @@ def train(
     point = None if focus is None else Settings().changed({"focus": focus}).focus
     chosen = Recipe(recipe, grade, focus=point, steps=steps, seed=seed, credits=credit)
     with progress_bar("Training") as bar:
-        learn = partial(train_piece, picture, preset, song=song, background=background)
-        trained = learn(recipe=chosen, force=force, progress=bar)
+        trained = train_piece(
+            picture,
+            preset,
+            song=song,
+            recipe=chosen,
+            background=background,
+            force=force,
+            progress=bar,
+        )
     seconds = time.perf_counter() - began
     say(f"Learned {picture.name} to {trained.psnr_db:.1f} dB in {seconds:.0f} s.")
     say(f"Wrote {trained.preset}, {trained.checkpoint} and {trained.sheet}.")
