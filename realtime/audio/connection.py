@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 
 from ..errors import LandscapeError
 from ..support.logs import log
-from ..support.processes import ChildError, Priority, Supervisor, start_thread
+from ..support.processes import ChildError, Priority, Supervisor, Watcher
 from . import portaudio
 from .devices import Device, Direction, Wanted
 
@@ -39,8 +39,8 @@ class DeviceConnection:
         self._wanted, self._waits = wanted, waits
         self._child = Supervisor(f"{portaudio.__name__}:{JOBS[wanted.direction]}", Priority.NORMAL)
         self._child.enable(not paused)
-        self._tried, self._closing = threading.Event(), threading.Event()
-        self._thread = start_thread(self._keep_open)
+        self._tried, self._thread = threading.Event(), Watcher(self._keep_open)
+        self._thread.start()
         self._tried.wait(0 if paused else FIRST_TRY_SECONDS if waits else None)
         if (trouble := self.trouble) and not waits:
             self.close()
@@ -51,18 +51,17 @@ class DeviceConnection:
         self._child.enable(not paused)
 
     def close(self) -> None:
-        self._closing.set()
         self._child.enable(False)
-        self._thread.join()
+        self._thread.close()
 
     def _keep_open(self) -> None:
-        while not self._closing.is_set():
+        while not self._thread.closing.is_set():
             if self._child.is_enabled:
                 self._lose(self._follow())
             if not self._child.is_enabled:
                 self.line, self.trouble = None, ""
                 self._tried.clear()
-            self._closing.wait(RESTART_SECONDS)
+            self._thread.closing.wait(RESTART_SECONDS)
 
     def _follow(self) -> str:
         """One child, from its start to its end. Returns why there is no device after it."""

@@ -59,8 +59,7 @@ class SoundFile:
     def mono(self, start_seconds: float = 0) -> Iterator[Floats]:
         """Blocks as the analyser hears them."""
         downmix = Downmix(self.rate, self._channels)
-        yield from map(downmix, self._blocks(self._layout, self.rate, start_seconds))
-        yield downmix.flush()
+        return downmix.whole(self._blocks(self._layout, self.rate, start_seconds))
 
     def stereo(self, rate: int, start_seconds: float = 0) -> Iterator[Floats]:
         """Blocks [samples, 2] for speakers and videos."""

@@ -1,6 +1,5 @@
 """Sound played through the speakers, and handed to the painter as it is heard."""
 
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import Self
 
 import numpy as np
 
+from ..support.processes import Watcher
 from .file import SoundFile
 from .portaudio import KEPT_SECONDS
 from .read_ahead import CLOSE_SECONDS, PART_SECONDS, ReadAhead, laps_of
@@ -32,8 +32,7 @@ class Player:
         # Parts that the speakers have been given, each with the time that it ends at.
         self._fed: deque[tuple[Sound, float]] = deque(maxlen=round(KEPT_SECONDS / PART_SECONDS))
         self._held, self._held_to = Sound.silence(0, rate), 0.0  # taken from those, and not yet due
-        self._is_closed = False
-        self._feeder = threading.Thread(target=self._feed, daemon=True)
+        self._feeder = Watcher(self._feed)
 
     @classmethod
     def of(cls, song: SoundFile, output: str | None, loop: bool) -> Self:
@@ -66,19 +65,18 @@ class Player:
         return replace(sound, peak=float(np.abs(sound.stereo).max(initial=0)))
 
     def close(self) -> None:
-        self._is_closed = True
+        self._feeder.closing.set()
         self._ahead.close()
         if self.speakers:
             self.speakers.close()
-        if self._feeder.is_alive():
-            self._feeder.join(CLOSE_SECONDS)
+        self._feeder.close(CLOSE_SECONDS)
 
     def _feed(self) -> None:
         fed_samples = 0
         for part in self._ahead:
             starts = fed_samples / self.rate
             while (ahead := self._began_at + starts - time.perf_counter()) > self._lead_seconds:
-                if self._is_closed:
+                if self._feeder.closing.is_set():
                     return
                 self._wait(min(max(ahead - self._lead_seconds, 0), PART_SECONDS))
             # If the drive or the whole program has stalled, go on from here.

@@ -119,8 +119,9 @@ class Downmix(Stateful):
         self._repeated += len(early)
         return np.concatenate([fresh, early])
 
-    def flush(self) -> Floats:
-        return self(np.zeros(0), last=True)
+    def whole(self, blocks: Iterable[Floats]) -> Iterator[Floats]:
+        yield from map(self, blocks)
+        yield self(np.zeros(0), last=True)
 
     def restore(self, state: Saved, prefix: str = "") -> None:
         """soxr's own state cannot be saved, so a new stream is run up over the tail."""

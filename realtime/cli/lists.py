@@ -18,30 +18,24 @@ def devices() -> None:
     from ..control.midi_port import ports
     from ..output.monitors import monitors
 
-    try:
+    def sound() -> None:
         for direction, offered in sound_devices().items():
-            rows = [
-                (device.name, device.channels, device.rate, "yes" if device.is_default else "")
-                for device in offered
-            ]
-            if rows:
-                show_table([f"Sound {direction}", "Channels", "Hz", "Default"], rows)
-            else:
-                say(f"There is no sound {direction}.")
-    except LandscapeError as error:
-        say(str(error))
-    try:
-        screens = [(n, m.name, f"{m.size[0]}x{m.size[1]}") for n, m in enumerate(monitors(), 1)]
-        show_table(["Monitor", "Name", "Size"], screens)
-    except LandscapeError as error:
-        say(str(error))
-    try:
-        if names := ports():
-            show_table(["MIDI input"], [[name] for name in names])
-        else:
-            say("There is no MIDI input.")
-    except LandscapeError as error:
-        say(str(error))
+            rows = [(d.name, d.channels, d.rate, "yes" if d.is_default else "") for d in offered]
+            columns = [f"Sound {direction}", "Channels", "Hz", "Default"]
+            show_table(columns, rows, f"There is no sound {direction}.")
+
+    def screens() -> None:
+        rows = [(n, m.name, f"{m.size[0]}x{m.size[1]}") for n, m in enumerate(monitors(), 1)]
+        show_table(["Monitor", "Name", "Size"], rows, "No monitor is on.")
+
+    def midi() -> None:
+        show_table(["MIDI input"], [[name] for name in ports()], "There is no MIDI input.")
+
+    for show in sound, screens, midi:
+        try:
+            show()
+        except LandscapeError as error:
+            say(str(error))
 
 
 def settings() -> None:

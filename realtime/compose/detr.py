@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
-from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig, logging
+from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
 
-from ..errors import LandscapeError
 from ..support.arrays import Pixels
-from .hub import standardised
+from .hub import loaded, standardised
 from .primer import Box
 
 SURE = 0.9
@@ -30,33 +28,19 @@ RENAMES: dict[str, str | Callable[[re.Match[str]], str]] = {
 }
 
 
-def detect(pipe: Connection, config: Path, weights: Path) -> None:
+def detect(pipe: Connection, *files: Path) -> None:
     """Answers each frame with its boxes."""
     pixels = pipe.recv()
-    try:
-        model = _load(config, weights)
-    except Exception:  # transformers and safetensors raise many kinds
-        raise LandscapeError(
-            f"{weights.parent} is damaged, or is not DETR ResNet-50. Fetch it again."
-        ) from None
+    model = loaded("DETR ResNet-50", DetrForObjectDetection, list(files), _config, _renamed)
     while True:
         pipe.send(_boxes(model, pixels))
         pixels = pipe.recv()
 
 
-def _load(config: Path, weights: Path) -> Any:
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    stored = json.loads(config.read_text(encoding="utf-8"))
+def _config(path: Path) -> Any:
+    stored = json.loads(path.read_text(encoding="utf-8"))
     labels = {int(number): label for number, label in stored["id2label"].items()}
-    shape = DetrConfig(backbone_config=ResNetConfig(out_features=["stage4"]), id2label=labels)
-    tensors = {_renamed(name): tensor for name, tensor in load_file(weights).items()}
-    model, report = DetrForObjectDetection.from_pretrained(
-        None, config=shape, state_dict=tensors, output_loading_info=True
-    )
-    if report["missing_keys"]:
-        raise ValueError(report)
-    return model.eval()
+    return DetrConfig(backbone_config=ResNetConfig(out_features=["stage4"]), id2label=labels)
 
 
 def _renamed(name: str) -> str:

@@ -1,8 +1,12 @@
 """Other people's networks, from the Hugging Face hub."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import torch
+from safetensors.torch import load_file
 
 from ..errors import LandscapeError
 from ..support.arrays import Pixels
@@ -39,6 +43,28 @@ def fetched(model: str, folder: Path | None, role: str, option: str) -> list[Pat
             f"{role}, {model}, is not on this computer and could not be downloaded. "
             f"Connect to the network once, or name a folder that holds it with {option}."
         ) from None
+
+
+def loaded(
+    model: str,
+    kind: Any,
+    files: list[Path],
+    config_of: Callable[[Path], Any],
+    rename: Callable[[str], str] = str,
+) -> Any:
+    """`kind` is transformers' class for the model. Every one of its weights must be in `files`."""
+    from transformers import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    with suppress(Exception):  # transformers and safetensors raise many kinds
+        tensors = {rename(name): tensor for name, tensor in load_file(files[1]).items()}
+        network, report = kind.from_pretrained(
+            None, config=config_of(files[0]), state_dict=tensors, output_loading_info=True
+        )
+        if not report["missing_keys"]:
+            return network
+    raise LandscapeError(f"{files[1].parent} is damaged, or is not {model}. Fetch it again.")
 
 
 def standardised(pixels: Pixels) -> torch.Tensor:

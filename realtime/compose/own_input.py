@@ -63,9 +63,7 @@ class OwnSong:
         self.stated_seconds = end or verses * self._music.verse_seconds
 
     def mono(self) -> Iterator[Floats]:
-        downmix = Downmix(RATE)
-        yield from map(downmix, self.stereo(RATE))
-        yield downmix.flush()
+        return Downmix(RATE).whole(self.stereo(RATE))
 
     def stereo(self, rate: int) -> Iterator[Floats]:
         assert rate == RATE

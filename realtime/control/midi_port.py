@@ -1,7 +1,6 @@
 """A MIDI input, found by name, and opened again whenever it returns."""
 
 import re
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -10,7 +9,7 @@ from typing import Any
 from ..audio.devices import matching, not_one
 from ..errors import LandscapeError, needs_extra
 from ..support.logs import log
-from ..support.processes import start_thread
+from ..support.processes import Watcher
 
 WATCH_SECONDS = 0.5
 
@@ -32,12 +31,11 @@ class Port:
             if not (waits and find_spec("rtmidi")):
                 raise
             log.warning(f"{error} The show goes on, and looks for it.")
-        self._closing = threading.Event()
-        self._watcher = start_thread(self._watch)
+        self._watcher = Watcher(self._watch)
+        self._watcher.start()
 
     def close(self) -> None:
-        self._closing.set()
-        self._watcher.join()
+        self._watcher.close()
         if self._port:
             self._port.close()
 
@@ -48,7 +46,7 @@ class Port:
 
     def _watch(self) -> None:
         """No system tells an open port that its device has gone."""
-        while not self._closing.wait(WATCH_SECONDS):
+        while not self._watcher.closing.wait(WATCH_SECONDS):
             with suppress(LandscapeError):  # a port that has just appeared may not open yet
                 self._follow(ports())
 

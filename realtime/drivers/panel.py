@@ -2,7 +2,6 @@
 
 import logging
 import math
-import threading
 import time
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
@@ -14,7 +13,7 @@ from rich.text import Text
 from .. import actions
 from ..output.sink import Frame, Sink
 from ..support.logs import LogBuffer, printable
-from ..support.processes import start_thread
+from ..support.processes import Watcher
 from ..support.terminal import say, warn
 
 if TYPE_CHECKING:
@@ -38,14 +37,14 @@ class Panel(Sink):
         self._frame: Frame | None = None
         self._peak = self._onset = 0.0  # the most since they were last shown
         self._clipped_at = -math.inf
-        self._closing = threading.Event()
-        self._printer: threading.Thread | None = None
+        self._printer = Watcher(self._print)
 
     def start_printing(self, session: "Session | None" = None) -> None:
         """Until then the log is held back, so that a failed start ends with one line."""
         if session:
             self._session = session
-        self._printer = self._printer or start_thread(self._print)
+        if not self._printer.ident:
+            self._printer.start()
 
     def take(self, frame: Frame) -> None:
         self._frame, peak = frame, frame.sound.peak
@@ -54,9 +53,7 @@ class Panel(Sink):
             self._clipped_at = time.perf_counter()
 
     def close(self) -> None:
-        self._closing.set()
-        if self._printer:
-            self._printer.join()
+        self._printer.close()
         self.records.close()
 
     def _print(self) -> None:
@@ -71,7 +68,7 @@ class Panel(Sink):
                 stack.enter_context(live)
             logged_at, was_helping, is_last = time.perf_counter(), False, False
             while not is_last:
-                is_last = self._closing.wait(REFRESH_SECONDS)
+                is_last = self._printer.closing.wait(REFRESH_SECONDS)
                 for record in self.records.drain():
                     (say if record.levelno <= logging.INFO else warn)(record.msg)
                 if self._frame is None or is_last:

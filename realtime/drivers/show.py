@@ -28,11 +28,13 @@ from .panel import Panel
 
 LOG_SECONDS = 600.0
 
-Reader = Callable[[], Show]
-
 
 def run_show(
-    read: Reader, folder: Path, remotes: Remotes, changes: Changes, seconds: float | None
+    read: Callable[[], Show],
+    folder: Path,
+    remotes: Remotes,
+    changes: Changes,
+    seconds: float | None,
 ) -> bool:
     """Whether all that was asked for was done. The show is `read` once its log is open."""
     with closing(Panel(LOG_SECONDS)) as panel, alone_in(folder), ExitStack() as stack:

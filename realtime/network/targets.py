@@ -48,7 +48,7 @@ class Targets(nn.Module):
 
     @torch.inference_mode()
     def colours_at(self, points: Floats, mel: Floats, level: int) -> Floats:
-        """The counterpart of `colours.colours_at`."""
+        """The counterpart of `model.colours_at`."""
         flat = torch.from_numpy(points * 2 - 1).float().reshape(1, -1, 2)
         colours, _ = self.forward(flat, torch.from_numpy(mel).float()[None], torch.tensor([level]))
         return colours.reshape(*points.shape[:-1], 3).numpy()

@@ -7,11 +7,9 @@ from contextlib import contextmanager
 
 BACKLOG = 4
 
-Submit = Callable[[Callable[[], object]], None]
-
 
 @contextmanager
-def worker(threads: int = 1) -> Iterator[Submit]:
+def worker(threads: int = 1) -> Iterator[Callable[[Callable[[], object]], None]]:
     """Yield a function that queues a job. It waits while the queue is full, and raises what
     earlier jobs raised. One thread keeps the jobs in order.
     """

@@ -21,10 +21,8 @@ class Margins:
         """It keeps pace with the paint, and then hurries on to the canvas's furthest corner."""
         field = frame.field
         sides = np.array([field.width, field.height])
-        focus = np.array([field.left, field.top]) + frame.field_focus * sides
-        in_field = float(
-            np.linalg.norm(np.maximum(frame.field_focus, 1 - frame.field_focus) * sides)
-        )
+        focus = np.array([field.left, field.top]) + (within := frame.field_focus * sides)
+        in_field = float(np.linalg.norm(np.maximum(within, sides - within)))
         in_canvas = float(np.linalg.norm(np.maximum(focus, canvas.size - focus)))
         spread = (1 - frame.change_left) / SPREADING_SHARE
         front = in_field * spread + (in_canvas - in_field) * spread**3

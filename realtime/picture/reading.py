@@ -43,9 +43,7 @@ def open_picture(path: Path, background: Colour | None = None) -> Image.Image:
         try:
             return _read(path, None, background)
         except UnidentifiedImageError:
-            from ..support.media import (
-                cover_of,
-            )  # here, since painting must not wait for FFmpeg to load
+            from ..support.media import cover_of  # only now, since FFmpeg is slow to load
 
             if (cover := cover_of(path)) is None:
                 raise

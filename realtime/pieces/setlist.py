@@ -1,6 +1,5 @@
 """The pieces on offer. They load in the background, and the one that plays follows its preset."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,6 +11,7 @@ from ..picture.background import Colour
 from ..picture.reading import open_picture
 from ..support.files import check_readable
 from ..support.logs import log
+from ..support.processes import Watcher
 from . import cache
 from .loader import find_piece, known_preset, piece_of
 from .piece import Piece
@@ -65,8 +65,7 @@ class Setlist:
         ready = [e for e in [*map(self._entry_for, named), *self._named(STAND_IN)] if e.preset]
         self._loaded = self._load((ready or [stand_in])[0])
         self._wanted: list[SetlistEntry] = []
-        self._trainer, self._closing = Trainer(), threading.Event()
-        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._trainer, self._watcher = Trainer(), Watcher(self._watch)
 
     @property
     def current(self) -> Piece:
@@ -99,24 +98,16 @@ class Setlist:
 
     def add(self, path: Path, *, takes_over: bool) -> None:
         """Offer a preset or a picture. This one reads the disk: call it off the painting thread."""
-        if is_preset(path):
-            good = _checked(path)
-            entry = self._entry_for(path)
-            entry.preset, entry.last_good = path, good
-            if takes_over:
-                self._go_to(entry)
+        good = _checked(path) if is_preset(path) else None
+        entry = self._entry_for(path)
+        entry.takes_over, entry.last_good = takes_over, good or entry.last_good
+        if preset := known_preset(path, self._background):  # it need not wait for another
+            self._learned(entry, preset)
         else:
-            entry = self._entry_for(path)
-            entry.takes_over = takes_over
-            if preset := known_preset(path, self._background):  # it need not wait for another
-                self._learned(entry, preset)
-            else:
-                self._learn(entry)
+            self._learn(entry)
 
     def close(self) -> None:
-        self._closing.set()
-        if self._watcher.is_alive():
-            self._watcher.join()
+        self._watcher.close()
         self._trainer.close()
 
     def _named(self, name: str) -> list[SetlistEntry]:
@@ -154,7 +145,7 @@ class Setlist:
 
     def _watch(self) -> None:
         tried = seen = self._loaded.stamps
-        while not self._closing.wait(WATCH_SECONDS):
+        while not self._watcher.closing.wait(WATCH_SECONDS):
             playing = self._loaded
             entry = self._wanted.pop() if self._wanted else playing.entry
             before, seen = seen, (_stamp(entry.preset), _stamp(entry.checkpoint))

@@ -1,6 +1,5 @@
 """A show's sound: one turn after another, without a gap, in its opening hours."""
 
-import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from ..audio.player import Player
 from ..audio.read_ahead import laps_of
 from ..audio.source import USUAL_RATE, Sound
 from ..audio.speakers import Speakers
+from ..support.processes import Watcher
 from .file import SECONDS
 from .playlist import Playlist, Turn
 
@@ -44,8 +44,7 @@ class ShowPlayer:
         self._turn_began = 0.0  # in that player's time
         self._jumps: list[tuple[int, int]] = []  # a turn's number, and which way to look from it
         self.other_troubles: dict[str, str] = {}
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._keep_playing, daemon=True)
+        self._thread = Watcher(self._keep_playing)
 
     @property
     def is_deaf(self) -> bool:
@@ -76,9 +75,7 @@ class ShowPlayer:
         self._jumps[:] = [(number, step)]
 
     def close(self) -> None:
-        self._closing.set()
-        if self._thread.is_alive():
-            self._thread.join()
+        self._thread.close()
         self._stop()
 
     def parts(self, turn: Turn, start_seconds: float, upcoming: Upcoming) -> Iterator[Sound]:
@@ -125,7 +122,7 @@ class ShowPlayer:
         return sound
 
     def _keep_playing(self) -> None:
-        while not self._closing.is_set():
+        while not self._thread.closing.is_set():
             self.is_open = self.show.hours.is_open()
             for source in self._inputs.values():
                 source.pause(not self.is_open)
@@ -134,7 +131,7 @@ class ShowPlayer:
             if self.is_open and not self._playing:
                 turn = self._playlist.turn_from(*self._jumps.pop()) if self._jumps else None
                 self._play(Place(turn, 0) if turn else self.place)
-            self._closing.wait(POLL_SECONDS)
+            self._thread.closing.wait(POLL_SECONDS)
 
     def _play(self, place: Place) -> None:
         upcoming = Upcoming(maxlen=MOST_UPCOMING)

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from pathlib import Path
 from ..control.request import FrameRequest
 from ..output.sink import Frame, Sink
 from ..record.recorder import Recorder
-from ..support.processes import start_thread
+from ..support.processes import Watcher
 from ..support.saving import replacing
 from .folder import is_our_status
 from .log_file import LogFile
@@ -35,8 +34,8 @@ class StatusFile(Sink):
         self._systemd, self._fps = Systemd(), fps
         self._frames = self._still_beats = 0
         self._request = FrameRequest(player.place.turn.piece)
-        self._closing = threading.Event()
-        self._writer = start_thread(self._beat)
+        self._writer = Watcher(self._beat)
+        self._writer.start()
 
     def take(self, frame: Frame) -> None:
         self._frames, self._still_beats, self._request = self._frames + 1, 0, frame.request
@@ -44,11 +43,10 @@ class StatusFile(Sink):
 
     def close(self) -> None:
         self._systemd.tell("STOPPING=1")
-        self._closing.set()
-        self._writer.join()
+        self._writer.close()
 
     def _state(self) -> str:
-        if self._closing.is_set():
+        if self._writer.closing.is_set():
             return "stopped"
         if not self._frames:
             return "starting"
@@ -63,7 +61,7 @@ class StatusFile(Sink):
         written: dict[str, object] = {"state": None}
         written_at = 0.0
         while written["state"] != "stopped":
-            self._closing.wait(BEAT_SECONDS)
+            self._writer.closing.wait(BEAT_SECONDS)
             self._still_beats += 1
             state, trouble = self._state(), self._player.troubles
             news: dict[str, object] = {"state": state, "piece": self._request.piece.name}

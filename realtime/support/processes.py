@@ -101,6 +101,19 @@ class Supervisor:
         self.stop()
 
 
+class Watcher(threading.Thread):
+    """A thread whose job goes on until it finds `closing` set."""
+
+    def __init__(self, job: Callable[[], object]) -> None:
+        super().__init__(target=job, daemon=True)
+        self.closing = threading.Event()
+
+    def close(self, patience_seconds: float | None = None) -> None:
+        self.closing.set()
+        if self.is_alive():
+            self.join(patience_seconds)
+
+
 def start_thread(job: Callable[..., object], *arguments: object) -> threading.Thread:
     (thread := threading.Thread(target=job, args=arguments, daemon=True)).start()
     return thread

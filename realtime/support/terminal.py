@@ -90,14 +90,16 @@ def say_written(frames: int, outputs: Iterable[Path | None], seconds: float) -> 
     say(f"Wrote {frames} frames to {written} in {seconds:.1f} s.")
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def show_table(
+    headings: Sequence[str], rows: Sequence[Sequence[object]], if_empty: str = ""
+) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
     table = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
-    Console(markup=False, emoji=False).print(table)
+    Console(markup=False, emoji=False).print(table if rows else if_empty)
     check_printed()
 
 

@@ -145,5 +145,5 @@ def test_a_prompt_downmix_gives_the_same_samples_within_three_milliseconds(rate)
     for taken, block in zip(range(1, 201), np.array_split(sound, 200), strict=True):
         parts.append(downmix.promptly(block))
         assert taken / 100 - sum(map(len, parts)) / RATE < 0.003
-    heard = np.concatenate([*parts, downmix.flush()])
+    heard = np.concatenate([*parts, downmix(np.zeros(0), last=True)])
     np.testing.assert_allclose(heard, Downmix(rate)(sound, last=True), atol=1e-4)
