@@ -1,23 +1,32 @@
 """One frame of painting: listen, walk, colour, draw. It knows no clock, device or file."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 import moderngl
 import numpy as np
 
+from .analysis.centring import MelCentring
 from .analysis.listener import AudioFeatures, Listener
 from .network.checkpoint import Checkpoint
 from .network.colour_source import ColourSource
 from .paint.canvas import Canvas, Field
+from .paint.carry import Carry
 from .paint.frame_context import FrameContext
 from .paint.margins import Margins
 from .paint.run import Run
 from .paint.styles import STYLES
+from .paint.travel import Pace, Travel
+from .picture.framing import Framing
+from .picture.view import View
 from .settings import Settings
 from .support.arrays import Floats, Pixels
 from .support.state import Stateful
 
 COVERED = 0.9
+TAKEOVER_SECONDS = 4.0  # of a glide, should the trained picture be framed a little differently
+RESTING_TRAVEL = 0.3  # its speed in an empty room
 UNDERPAINTING = ((1.0, 0.8), (1.5, 0.35), (2.5, 0.1))  # seconds, and the loudness that they imitate
 
 
@@ -29,6 +38,7 @@ class Engine(Stateful):
 
     state_keys: ClassVar = {"listener": "listener", "canvas": "canvas", "styles": "styles"}
     state_keys |= {"frame": "frame", "zoom": "zoom", "change_left": "change_left"}
+    state_keys |= {"travel": "travel", "centring": "centring", "painted": "painted"}
 
     def __init__(
         self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None
@@ -41,7 +51,9 @@ class Engine(Stateful):
         self.listener = Listener(checkpoint.profile)
         self.canvas = Canvas(gl, run.size)
         self.styles = {name: style(gl) for name, style in STYLES.items()}
-        self._margins = Margins(gl)
+        self._margins, self._carry = Margins(gl), Carry(gl)
+        self.travel, self.centring = Travel(run.seed), MelCentring(checkpoint.profile.typical_mel)
+        self.painted: Floats = np.zeros(0)  # the edges of the view that is on the canvas, if any
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
         self.change_left = 0.0
@@ -51,40 +63,48 @@ class Engine(Stateful):
 
         A driver that is not keeping up can have it do more than one frame's `work`.
         """
+        if len(self.painted) and not np.array_equal(self.painted, self.travel.view):
+            self.travel.glide_from(self.painted, settings.glide_seconds)  # as after a freeze
         music = self.listen(samples, settings, work)
         self._paint(music, settings, work / float(self.run.fps))
         return music
 
     def listen(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
         """Follow one frame of music without painting it."""
-        music = self.listener.hear(samples, settings)
-        wanted = music.zoom_level if settings.zoom == "auto" else settings.zoom - 1
-        if self.zoom < 0 or settings.glide_seconds == 0:
-            self.zoom = float(wanted)
-        else:
-            stride = work / (settings.glide_seconds * float(self.run.fps))
-            self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
-        return music
+        music, seconds = self.listener.hear(samples, settings), work / float(self.run.fps)
+        self._look(music, settings, seconds)
+        if self._source.zooms_itself:
+            return music
+        return replace(music, mel=self.centring.centred(music, seconds))
 
     def change(self, checkpoint: Checkpoint) -> None:
-        """Let go of the picture, and paint this one over it in the coming `change_seconds`."""
-        self.checkpoint = checkpoint
-        self._source.maps.release()
+        """Let go of the picture, and paint this one over it in the coming `change_seconds`.
+
+        A picture's trained network takes over from its draft with nothing to see.
+        """
+        before, self.checkpoint = self.checkpoint.header, checkpoint
+        self._source.textures.release()
         self._source = ColourSource(self.gl, checkpoint)
+        if before.is_draft and before.source == checkpoint.header.source:
+            if len(self.painted) and self.travel.progress == 1:
+                self.travel.glide_from(self.painted, TAKEOVER_SECONDS)
+            return
         self.listener = self.listener.carried_to(checkpoint.profile)
-        self.change_left = 1.0
+        self.centring = MelCentring(checkpoint.profile.typical_mel)
+        self.travel.restart()
+        self.painted, self.change_left = np.zeros(0), 1.0
 
     def clear(self) -> None:
         """Start the painting again on a blank canvas."""
         self.canvas.clear()
         for style in self.styles.values():
             style.restart()
-        self.change_left = 0.0
+        self.painted, self.change_left = np.zeros(0), 0.0
 
-    def resume(self, pixels: Pixels, zoom: float) -> None:
-        """Go on from a canvas as `Canvas.read` gave it, and the zoom that it was painted at."""
+    def resume(self, pixels: Pixels, zoom: float, view: Sequence[float] = ()) -> None:
+        """Go on from a canvas as `Canvas.read` gave it, and the zoom and the view that it had."""
         self.canvas.paint = pixels.astype(np.uint16) * np.uint16(257)
-        self.zoom, self.listener.zoom.level = zoom, round(zoom)
+        self.zoom, self.listener.zoom.level, self.painted = zoom, round(zoom), np.array(view)
         for style in self.styles.values():  # or the broad first strokes would bury it
             style.restart(is_covered=pixels[..., 3].mean() > COVERED * 255)
 
@@ -96,25 +116,71 @@ class Engine(Stateful):
             for _ in range(round(seconds * 15)):
                 self._paint(music, settings, 1 / 15)
 
-    def _paint(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
-        size, source, style = self.run.size, self._source, self.styles[settings.style]
-        is_fitted = settings.framing == "fit"
+    def _framed(self, settings: Settings) -> tuple[Field, Framing]:
+        size, source, is_fitted = self.run.size, self._source, settings.framing == "fit"
         field = Field.fitted(size, source.aspect) if is_fitted else Field(0, 0, *size, self._aspect)
-        view = source.frame(field.aspect, settings.focus, self.zoom)
-        random = np.random.default_rng([self.run.seed, self.frame])
-        common = settings.focus, settings.tint, settings.change_seconds, self.change_left
+        focus = None if settings.focus == "auto" else settings.focus
+        return field, source.framing(field.aspect, focus, widens=settings.framing == "fill")
+
+    def _look(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
+        """Move the zoom and the view on by one frame."""
+        travel, style, (_, framing) = self.travel, STYLES[settings.style], self._framed(settings)
+        if len(travel.view) and not framing.suits(travel.view):
+            travel.restart()
+            self.painted = np.zeros(0)
+        is_auto, is_fitted = settings.zoom == "auto", settings.framing == "fit"
+        may_roam = settings.view == "travel" and not (is_fitted or self._source.zooms_itself)
+        # To hold the zoom on a detail is to stay on that detail.
+        roams = may_roam and style.travels and (is_auto or settings.zoom == travel.level + 1 > 1)
+        if roams or (is_auto and is_fitted and settings.view == "travel"):
+            wanted = travel.level
+        else:
+            wanted = music.zoom_level if settings.zoom == "auto" else settings.zoom - 1
+        if self.zoom < 0 or settings.glide_seconds == 0:
+            self.zoom = float(wanted)
+        else:
+            stride = seconds / settings.glide_seconds
+            self.zoom = min(max(float(wanted), self.zoom - stride), self.zoom + stride)
+
+        speed = RESTING_TRAVEL * (not style.is_still_at_rest(settings)) if music.resting else 1
+        speed *= is_auto and not self.change_left
+        pace = Pace(seconds, settings.glide_seconds, speed, music.zoom_level)
+        if roams:
+            travel.roam(framing, pace)
+        else:
+            travel.hold(framing.at_level(self.zoom), pace)
+
+    def _paint(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
+        source, style = self._source, self.styles[settings.style]
+        (field, framing), view = self._framed(settings), View.between(self.travel.view)
+        before, self.painted = self.painted, self.travel.view
+        is_moved = len(before) and style.travels and not np.array_equal(before, self.painted)
         frame = FrameContext(
-            music, settings, seconds, field, source.maps, view, self.zoom, random, *common
+            music,
+            settings,
+            seconds,
+            field,
+            source.maps,
+            source.on_maps(view, self.zoom),
+            self.zoom,
+            np.random.default_rng([self.run.seed, self.frame]),
+            framing.focus,
+            settings.tint,
+            settings.change_seconds,
+            self.change_left,
+            source.on_maps(View.between(before), self.zoom) if is_moved else None,
         )
-        source.maps.use()
+        source.textures.use()
         if self.change_left:
             self._margins.spread(self.canvas, frame)
         else:
             self.canvas.clear_around(field)
+        if frame.moved_from:
+            self._carry.move(self.canvas, frame, self.frame)
         self.canvas.use(field.viewport)
 
         places = style.walk(frame)
-        colours = source.colours_at(places, music.mel)
+        colours = source.colours_at(view, places, music.mel)
         style.draw(frame, np.minimum(colours * settings.tint, 1))
         self.frame += 1
         self.change_left = max(self.change_left - seconds / settings.change_seconds, 0.0)

@@ -22,16 +22,23 @@ class _Common(BaseModel):
     """Those of every style."""
 
     style: _StyleName = setting("brush", "How strokes are made.")
-    framing: Literal["fill", "fit"] = setting(
-        "fill", "Fill the canvas with the picture, or fit the whole picture inside it."
+    framing: Literal["fill", "crop", "fit"] = setting(
+        "fill",
+        "Fill the canvas, with painted margins where the subject needs them; crop the picture to "
+        "fill it; or fit the whole picture inside it.",
     )
-    focus: tuple[Share, Share] = setting(
-        (0.5, 0.5), "The point that framing keeps and zoom closes on, from the left and the top."
+    view: Literal["travel", "focus"] = setting(
+        "travel", "Let the view travel over the picture, or hold it on the focus."
+    )
+    focus: Literal["auto"] | tuple[Share, Share] = setting(
+        "auto", "The point that stays in view and that zoom closes on, from the left and the top."
     )
     zoom: Literal["auto"] | Annotated[int, Field(ge=1, le=3)] = setting(
         "auto", "Let the music choose the zoom level, or hold one. Level 1 is the widest."
     )
-    glide_seconds: float = setting(1.5, "Time to glide to the next zoom level.", ge=0, le=30)
+    glide_seconds: float = setting(
+        1.5, "Time to glide to the next zoom level. Travel takes its pace from it.", ge=0, le=30
+    )
     tint: tuple[Factor, Factor, Factor] = setting(
         (1.0, 1.0, 1.0), "Multiplies the red, green and blue of every stroke."
     )
@@ -71,7 +78,7 @@ class Settings(_OfStyles, _Common):  # type: ignore[misc]
                 hint = suggestion(name, values) or " `inner-landscapes settings` lists them."
                 raise LandscapeError(f"There is no setting '{name}'.{hint}")
             if isinstance(value, str):
-                is_list = isinstance(values[name], tuple)
+                is_list = _is_list(name) and value.strip().lower() != "auto"
                 value = value.strip("[]() ").split(",") if is_list else value.strip().lower()
             values[name] = value
         try:
@@ -102,7 +109,7 @@ def at_share(name: str, share: float, limits: tuple[float, float] | None = None)
     if limits := limits or span(name):
         value = round(limits[0] + share * (limits[1] - limits[0]), 6)
         return round(value) if number["type"] == "integer" else value
-    if "prefixItems" in schema:
+    if _is_list(name):
         raise LandscapeError(f"{name} takes {allowed(name)}, which one knob cannot set.")
     choices = schema.get("enum", [False, True])
     return choices[min(int(share * len(choices)), len(choices) - 1)]
@@ -114,6 +121,11 @@ def table() -> list[tuple[str, str, str, str]]:
         (name, _as_typed(schema["default"]), _in_words(schema), schema["description"])
         for name, schema in _schemas().items()
     ]
+
+
+def _is_list(name: str) -> bool:
+    schema = _schemas()[name]
+    return "prefixItems" in schema.get("anyOf", [schema])[-1]
 
 
 @cache

@@ -19,7 +19,7 @@ const float RAGGED = 0.68;
 const float FADE = 1.0 - RAGGED;
 const float ENDS = 0.04;  // of the stroke: a small mark is blurred right up to its ends
 const float SHADE = 0.26;
-const float SHEEN = 0.06;  // by which even black paint shows its ridges
+const float SHEEN = 0.06;  // by which even dark paint shows its ridges
 const float GLOSS = 0.16;
 
 void main() {

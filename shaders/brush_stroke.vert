@@ -30,6 +30,7 @@ flat out vec4 v_streak;  // and half the width in pixels
 noperspective out vec2 v_wet;
 
 const vec2 LIGHT = vec2(-0.55, -0.83);  // from the upper left
+const vec2 BLACK = vec2(0.01, 0.12);    // levels between which paint begins to catch it
 const float WET_WIDTHS = 0.6;
 const float JOINTS_A_FLICK = 3.0;
 const float JAG = 0.08;                 // of the stroke's length
@@ -85,7 +86,9 @@ void main() {
 
     v_on_mark = vec2(t, side * 2.0 * reach / width);
     v_on_sheet = on_sheet(v_on_mark);
-    v_light = a_relief * vec2(dot(LIGHT, along), dot(LIGHT, across));
+    vec3 paint = max(a_colour, a_streak);
+    float shine = smoothstep(BLACK.x, BLACK.y, max(paint.r, max(paint.g, paint.b)));
+    v_light = a_relief * shine * vec2(dot(LIGHT, along), dot(LIGHT, across));
     v_colour = vec4(a_colour, a_mark);
     v_streak = vec4(a_streak, width / u_pixel / 2.0);
 }

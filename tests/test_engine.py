@@ -34,7 +34,7 @@ def test_a_saved_painting_goes_on_identically_in_a_new_engine(joy, demo, tmp_pat
     with Painter(piece, SMALL, rate=rate) as second:
         second.restore(np.load(tmp_path / "state.npz"))
         frames = np.array(list(second.feed(after)), int)
-    assert np.abs(frames - expected).max() <= (rate != RATE)  # the resampler rounds differently
+    assert difference(frames, expected) <= 0.01 * (rate != RATE)  # the resampler rounds otherwise
 
 
 def test_frames_do_not_depend_on_block_size_or_on_another_open_painter(joy, demo):

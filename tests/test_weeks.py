@@ -31,7 +31,7 @@ RATES = {  # at which each counter rises, in a second
 }
 CURSORS = "engine.brush.starts.cursors"  # which rise with the music
 TIMES = {f"finish.counter.{key}" for key in ("now", "changed_at", "red_at", "busy_until")}
-BOUNDED = {"engine.listener.zoom.centring_ticks"}
+BOUNDED = {"engine.listener.zoom.centring_ticks", "engine.centring.seconds"}
 
 
 def steadily_rising(states):

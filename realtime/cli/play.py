@@ -15,7 +15,10 @@ from .options import argument, flag, option
 
 def play(
     pieces: list[str] | None = argument(
-        "PIECE", "Pieces, presets or pictures. With auto first, the mood chooses.", None, "joy"
+        "PIECE",
+        "Pieces, presets, pictures or folders. With auto first, the mood chooses.",
+        None,
+        "joy",
     ),
     sound: str | None = option(
         "--input -i SOUND",

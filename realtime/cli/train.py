@@ -17,7 +17,7 @@ def train(
         "", "classic takes minutes, and is blurred.", "grid"
     ),
     focus: str | None = option(
-        "X,Y", "Where zoom closes, as shares from the left and the top.", shown="0.5,0.5"
+        "X,Y", "What stays in view, as shares from the left and the top.", shown="auto"
     ),
     background: str | None = options.BACKGROUND,
     grade: float = option("N", "How strongly the music colours the picture, 0 to 3.", 1.0),
@@ -32,7 +32,8 @@ def train(
     from ..pieces.new_piece import train_piece
     from ..settings import Settings
 
-    point = None if focus is None else Settings().changed({"focus": focus}).focus
+    typed = Settings().changed({"focus": "auto" if focus is None else focus}).focus
+    point = None if typed == "auto" else typed
     chosen = Recipe(recipe, grade, focus=point, steps=steps, seed=seed, credits=credit)
     with progress_bar("Training") as bar:
         trained = train_piece(

@@ -31,10 +31,14 @@ RENAMES: dict[str, str | Callable[[re.Match[str]], str]] = {
 def detect(pipe: Connection, *files: Path) -> None:
     """Answers each frame with its boxes."""
     pixels = pipe.recv()
-    model = loaded("DETR ResNet-50", DetrForObjectDetection, list(files), _config, _renamed)
+    model = load(*files)
     while True:
-        pipe.send(_boxes(model, pixels))
+        pipe.send(boxes_in(model, pixels))
         pixels = pipe.recv()
+
+
+def load(*files: Path) -> Any:
+    return loaded("DETR ResNet-50", DetrForObjectDetection, list(files), _config, _renamed)
 
 
 def _config(path: Path) -> Any:
@@ -50,7 +54,7 @@ def _renamed(name: str) -> str:
 
 
 @torch.inference_mode()
-def _boxes(model: Any, pixels: Pixels) -> list[Box]:
+def boxes_in(model: Any, pixels: Pixels) -> list[Box]:
     found = model(standardised(pixels[None]))
     odds, classes = found.logits[0].softmax(-1)[:, :-1].max(-1)  # the last class is "nothing"
     return [

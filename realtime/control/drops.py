@@ -1,4 +1,4 @@
-"""Files dropped on the window: a picture or a preset becomes a piece, and a song plays."""
+"""Files dropped on the window: pictures and presets become pieces, and a song plays."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -12,8 +12,9 @@ from ..audio.inputs import Input
 from ..audio.player import Player
 from ..errors import describe
 from ..picture.reading import is_picture
+from ..pieces.folders import MOST_PIECES, pieces_in
 from ..pieces.presets import is_preset
-from ..pieces.setlist import MOST_PIECES, Setlist
+from ..pieces.setlist import Setlist
 from ..support.files import check_readable
 from ..support.logs import log
 
@@ -33,10 +34,14 @@ class Drops(Control):
     def close(self) -> None:
         self._opener.shutdown(cancel_futures=True)
 
-    def _open(self, paths: Sequence[Path]) -> None:
-        has_piece = has_song = False
+    def _open(self, paths: Sequence[Path], has_piece: bool = False) -> None:
+        has_song = False
         for path in paths:
             try:
+                if path.is_dir():
+                    self._open(pieces_in(path), has_piece)
+                    has_piece = True
+                    continue
                 check_readable(path, "picture, preset or sound")
                 if is_preset(path) or is_picture(path):
                     self._setlist.add(path, takes_over=not has_piece)

@@ -110,6 +110,7 @@ class Session(ExitStack):
         for style in STYLES:
             engine.step(np.zeros(0), Settings(style=style, framing="fit"))
         engine.step(np.zeros(0), Settings(), work=2 * float(self.run.fps))  # to the opening's wash
+        engine.step(np.zeros(0), Settings(zoom=3))  # which moves the paint
         engine.restore(blank)
         self.window.show(engine.canvas)
         return engine

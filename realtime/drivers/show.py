@@ -98,7 +98,7 @@ def check_show(show: Show) -> tuple[list[str], list[str]]:
     if show.model:
         _chooser(playlist, None, None)
         plan.append(f"The mood chooses among {', '.join(playlist.names)}.")
-    for number, entry in enumerate(show.entries, 1):
+    for number, entry in enumerate(playlist.entries, 1):
         sound = entry.sound.name if entry.sound else KINDS[entry.source].title
         length = f"for {entry.duration:g} s" if entry.duration else "to its end"
         if not show.model:
@@ -119,11 +119,10 @@ def _inputs_of(show: Show, stack: ExitStack, paused: bool) -> dict[str, Input]:
 
 
 def _first_place(playlist: Playlist, saved: ResumeState | None) -> Place:
-    with progress_bar("Training") as progress:
-        playlist.check(progress)
+    playlist.check()
     faults = playlist.faults
     number, seconds = saved.place_in(playlist) if saved else (0, 0.0)
-    if len(faults) == len(playlist.show.entries) or not (turn := playlist.turn_from(number)):
+    if len(faults) == len(playlist.entries) or not (turn := playlist.turn_from(number)):
         raise LandscapeError(f"No piece in the show can play. {playlist.faults[0]}")
     for index in faults.keys() & playlist.faults.keys():
         playlist.tell_of(index)
@@ -158,7 +157,7 @@ def _chooser(
 
         show, directions = playlist.show, {}
         model = load_model(Path(show.model or ""))
-        for index, entry in enumerate(show.entries):
+        for index, entry in enumerate(playlist.entries):
             if troubles is not None or index not in playlist.faults:  # which have been told of
                 with tolerating(f"{entry.where}: ", "It is not chosen until a restart."):
                     directions[index] = direction_of(model, entry.piece)

@@ -11,21 +11,25 @@ import numpy as np
 import safetensors.numpy
 import torch
 from numpy.typing import DTypeLike, NDArray
+from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from safetensors import SafetensorError, safe_open
 
 from ..analysis.mel import HOP, MEL_BINS, RATE, WINDOW, ZOOM_BINS
 from ..analysis.profile import SongProfile
 from ..errors import LandscapeError, check_format
+from ..paint.map_textures import PictureMaps
 from ..picture.reading import MOST_PIXELS_A_SIDE
+from ..picture.subjects import MOST_SUBJECTS, Findings, Kind, Subject
 from ..picture.view import LONGEST_SIDE, pixel_centres
 from ..support.arrays import Floats, Pixels
 from ..support.fields import Share
 from ..support.files import check_readable
-from .maps import Maps
+from .finder import find
+from .maps import Maps, picture_maps
 from .model import ColourNetwork, Shape, colours_at
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks the findings, and the last two fields of the header
 HEADER_KEY = "inner_landscapes"  # one key, since safetensors writes several in any order
 MOST_MEGABYTES = 64
 MOST_MAP_PIXELS = 500_000
@@ -42,7 +46,7 @@ PROFILE_ARRAYS = {
     "typical_mel": ((MEL_BINS,), np.float64, 0, 1),
 }
 # An array of a type that NumPy lacks, such as float8, raises AttributeError.
-DAMAGE = SafetensorError, AttributeError, KeyError, TypeError, ValueError, RuntimeError
+DAMAGE = SafetensorError, AttributeError, LookupError, TypeError, ValueError, RuntimeError
 
 Crop = Annotated[float, Field(ge=SMALLEST_CROP, le=1)]
 Aspect = Annotated[float, Field(ge=1 / MOST_PIXELS_A_SIDE, le=MOST_PIXELS_A_SIDE)]
@@ -63,6 +67,8 @@ class Header(BaseModel):
     grade_strength: float
     grade_spread: tuple[float, float, float]
     credits: str
+    source: str = ""  # a digest of the picture's file, where it was given with no preset
+    is_draft: bool = False  # it stands in for that picture's trained network
 
 
 @dataclass(frozen=True)
@@ -72,16 +78,32 @@ class Checkpoint:
     profile: SongProfile
     maps: Maps
     losses: Floats  # [steps]
+    found: Findings | None = None  # none in format 1
 
     @cached_property
+    def findings(self) -> Findings:
+        return self.found or find(Image.fromarray(self._picture))
+
+    @cached_property
+    def picture_maps(self) -> PictureMaps:
+        return picture_maps(self.maps, self._picture, self.findings, self.header.picture_aspect)
+
+    @property
     def small_picture(self) -> Pixels:
-        """The picture at the maps' size, by which strokes find where its colour changes."""
+        """The picture at the maps' size."""
+        return self.picture_maps.colours
+
+    @cached_property
+    def _picture(self) -> Pixels:
+        """At twice the maps' size, as the network gives it."""
         height, width, _ = self.maps.regions.shape
-        quiet = self.profile.typical_mel * 0.9  # at which a classic network shows its widest
-        finer = 2 if self.header.recipe == "grid" else 1
-        colours = colours_at(self.network, pixel_centres(finer * width, finer * height), quiet)
-        averaged = colours.reshape(height, finer, width, finer, 3).mean(axis=(1, 3))
-        return np.asarray(averaged * 255, np.uint8)
+        is_grid = self.header.recipe == "grid"
+        finer = 2 if is_grid else 1
+        # A classic network shows its widest view when it is quiet.
+        mel = self.profile.typical_mel * (1 if is_grid else 0.9)
+        colours = colours_at(self.network, pixel_centres(finer * width, finer * height), mel)
+        pixels = np.asarray(colours * 255 + 0.5, np.uint8)
+        return pixels.repeat(2 // finer, axis=0).repeat(2 // finer, axis=1)
 
 
 def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:
@@ -89,6 +111,8 @@ def checkpoint_bytes(checkpoint: Checkpoint) -> bytes:
     arrays: Arrays = {f"network.{name}": value.half().numpy() for name, value in weights.items()}
     arrays |= {f"profile.{name}": value for name, value in vars(checkpoint.profile).items()}
     arrays |= {f"maps.{name}": value for name, value in vars(checkpoint.maps).items()}
+    arrays |= {f"findings.{name}": value for name, value in vars(checkpoint.findings).items()}
+    arrays["findings.subjects"] = np.array(checkpoint.findings.subjects, "f4").reshape(-1, 7)
     arrays["losses"] = checkpoint.losses
     arrays = {name: np.ascontiguousarray(value) for name, value in arrays.items()}
     header = checkpoint.header.model_dump(mode="json")
@@ -111,7 +135,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
         # The checksum covers no shape or type, and whoever writes a file can work it out.
         header = _header(stored["header"], path)
         network, maps = _network(header.shape, arrays), _maps(arrays, path)
-        return Checkpoint(header, network, _profile(arrays), maps, arrays["losses"])
+        found = _findings(arrays) if stored["format"] > 1 else None
+        return Checkpoint(header, network, _profile(arrays), maps, arrays["losses"], found)
     except DAMAGE as error:
         raise LandscapeError(
             f"{path} is damaged or is not a checkpoint. Copy it again, or train a new one."
@@ -165,6 +190,20 @@ def _maps(arrays: Arrays, path: Path) -> Maps:
         )
     stored = arrays["maps.regions"], arrays["maps.flow"]
     return Maps(*(_checked(pixels, (height, width, 4), np.uint8, 0, 255) for pixels in stored))
+
+
+def _findings(arrays: Arrays) -> Findings:
+    rows, interest = arrays["findings.subjects"], arrays["findings.interest"]
+    count, (height, width) = len(rows), interest.shape
+    if count > MOST_SUBJECTS or height * width > MOST_MAP_PIXELS:
+        raise ValueError("no picture gives so much")
+    if count:
+        _checked(rows[:, 1:], (count, 6), np.float32, 0, 1)
+    if (rows[:, 1:3] > rows[:, 3:5]).any():
+        raise ValueError("a subject is inside out")
+    stored = interest, arrays["findings.mask"]
+    maps = (_checked(values, (height, width), np.uint8, 0, 255) for values in stored)
+    return Findings(tuple(Subject(Kind(kind), *rest) for kind, *rest in rows.tolist()), *maps)
 
 
 def _checked(

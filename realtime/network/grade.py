@@ -22,7 +22,9 @@ class Grade(nn.Module):
     typical: Tensor
     spread: Tensor
 
-    def __init__(self, typical_mel: Tensor, spread: Tensor, pivot: float, strength: float) -> None:
+    def __init__(
+        self, typical_mel: Tensor, spread: Tensor, pivot: float | Tensor, strength: float
+    ) -> None:
         """`pivot` is the picture's mean lightness, about which contrast grows."""
         super().__init__()
         self.pivot = pivot

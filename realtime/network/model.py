@@ -1,6 +1,8 @@
 """The colour rule: a place in the picture and a Mel frame in, a colour out."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Annotated
 
@@ -66,8 +68,11 @@ class ColourNetwork(nn.Module):
 
     def forward(self, points: Tensor, mels: Tensor) -> Tensor:
         """[frames, points, 2] and [frames, MEL_BINS] -> [frames, points, 3] from 0 to 1"""
+        return self.colour(self.encode(points), mels)
+
+    def colour(self, features: Tensor, mels: Tensor) -> Tensor:
         music = self.music((mels - self.typical_mel) * MEL_SCALE)
-        values: Tensor = self.place(self.encode(points)).add_(music[:, None])
+        values: Tensor = self.place(features).add_(music[:, None])
         for layer in self.rest:
             values = layer(_tanh(values))
         return values.sigmoid()
@@ -91,11 +96,17 @@ def colours_at(network: ColourNetwork, points: Floats, mel: Floats) -> Floats:
     """Points [..., 2] in shares of the picture, and one Mel frame -> colours [..., 3]"""
     flat = torch.from_numpy((points * 2 - 1).astype(np.float32)).reshape(1, -1, 2)
     mels = torch.from_numpy(mel.astype(np.float32))[None]
-    # A second thread would wait on the renderer's, and make a query several times slower.
+    with one_thread():
+        chunks = [network(chunk, mels) for chunk in torch.split(flat, CHUNK, 1)]
+    return torch.cat(chunks, 1).reshape(*points.shape[:-1], 3).numpy()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """A second would wait on the renderer's, and make a query several times slower."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        chunks = [network(chunk, mels) for chunk in torch.split(flat, CHUNK, 1)]
+        yield
     finally:
         torch.set_num_threads(threads)
-    return torch.cat(chunks, 1).reshape(*points.shape[:-1], 3).numpy()

@@ -17,6 +17,7 @@ from ..paint.run import SEEDS
 from ..picture.view import Pair, size_for
 from ..support.logs import Progress, unwatched
 from .checkpoint import SMALLEST_CROP, Checkpoint, Header
+from .finder import find
 from .grade import band_spread
 from .maps import make_maps
 from .model import HIGHEST_FREQUENCY, MOST_FREQUENCIES, ColourNetwork, Shape
@@ -51,7 +52,7 @@ class Recipe:
     grade_strength: float = 1.0  # the grid recipe's
     frequencies: tuple[int, ...] = (1, 2, 4, 8, 16)  # the classic recipe's
     crops: tuple[float, float, float] = CROPS
-    focus: Pair | None = None  # that of a preset which is being trained again, or else the centre
+    focus: Pair | None = None  # that of a preset which is being trained again, or else found
     steps: int | None = None
     seed: int = 0
     credits: str = ""
@@ -74,7 +75,7 @@ class Recipe:
 def train(
     image: Image.Image, song: StudiedSong, recipe: Recipe, progress: Progress = unwatched
 ) -> Checkpoint:
-    header = _header(image, song, recipe)
+    header = header_for(image, song, recipe)
     schedule = SCHEDULES[recipe.name]
     steps = recipe.steps or schedule.steps
     targets = Targets(image, header, song.profile.typical_mel)
@@ -92,11 +93,11 @@ def train(
         {"params": list(network.grids), "lr": schedule.grid_rate},
     ]
     optimiser = torch.optim.Adam(groups, betas=(0.9, 0.99), fused=True)
-    rates = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: _rate(step / steps))
+    rates = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: rate_at(step / steps))
     random = np.random.default_rng(recipe.seed)
     losses = torch.zeros(steps, device=device)
     for step in range(steps):
-        points, mels, levels = (x.to(device) for x in _batch(song, recipe, schedule, random))
+        points, mels, levels = (x.to(device) for x in batch(song, recipe, schedule, random))
         loss = colour_loss(network(points, mels), *targets(points, mels, levels))
         optimiser.zero_grad()
         torch.autograd.backward(loss)
@@ -107,10 +108,10 @@ def train(
 
     network.cpu().half().float()  # as the file will hold it
     maps = make_maps(image, recipe.crops)
-    return Checkpoint(header, network, song.profile, maps, losses.cpu().numpy())
+    return Checkpoint(header, network, song.profile, maps, losses.cpu().numpy(), find(image))
 
 
-def _header(image: Image.Image, song: StudiedSong, recipe: Recipe) -> Header:
+def header_for(image: Image.Image, song: StudiedSong, recipe: Recipe) -> Header:
     aspect = image.width / image.height
     if recipe.name == "classic":
         shape = Shape(frequencies=recipe.frequencies, hidden=256, layers=5)
@@ -148,7 +149,7 @@ def _start_from_picture(network: ColourNetwork, picture: Tensor, song: StudiedSo
         grid[:, :kept] = interpolate(principal[:, :kept], grid.shape[2:], mode="area")
 
 
-def _batch(
+def batch(
     song: StudiedSong, recipe: Recipe, schedule: Schedule, random: np.random.Generator
 ) -> tuple[Tensor, Tensor, Tensor]:
     """Points, Mel frames and zoom levels, with each level that the song reaches equally likely."""
@@ -166,6 +167,6 @@ def _batch(
     return torch.from_numpy(points), torch.from_numpy(mels).float(), torch.from_numpy(levels[ticks])
 
 
-def _rate(done: float) -> float:
+def rate_at(done: float) -> float:
     """A short warm-up, then half a cosine."""
     return min(done * 30 + 0.1, 1) * (0.5 + 0.5 * math.cos(math.pi * done))

@@ -1,5 +1,7 @@
 """The canvas that strokes build up on. No walker reads it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -41,6 +43,17 @@ class Field:
     def viewport(self) -> Viewport:
         return self.left, self.top, self.width, self.height
 
+    def around(self, inner: "Field") -> list[Viewport]:
+        """The bars of this field that lie around one within it."""
+        right, bottom = inner.left + inner.width, inner.top + inner.height
+        bars = [
+            (self.left, self.top, inner.left - self.left, self.height),
+            (right, self.top, self.left + self.width - right, self.height),
+            (self.left, self.top, self.width, inner.top - self.top),
+            (self.left, bottom, self.width, self.top + self.height - bottom),
+        ]
+        return [bar for bar in bars if min(bar[2:]) > 0]
+
     @property
     def pixel(self) -> float:
         """A pixel's side in units."""
@@ -61,9 +74,9 @@ class Canvas(Stateful):
         if max(size) > largest:
             raise LandscapeError(f"This graphics driver allows sides up to {largest}. Use less.")
         self.size = size[0], size[1]
-        self.texture = gl.texture(size, 4, dtype="nu2")
-        self.texture.repeat_x = self.texture.repeat_y = False
-        self._target = gl.framebuffer(self.texture)
+        self._gl = gl
+        self.texture, self._target = self._new_surface()
+        self._spare: tuple[moderngl.Texture, moderngl.Framebuffer] | None = None
         self._copy = np.empty((size[1], size[0], 4), np.uint16)
         self._field: Field | None = None
         self.clear()
@@ -78,22 +91,38 @@ class Canvas(Stateful):
             self._field = None  # so what lies around it may no longer be clear
         self._target.use()
 
+    def swap(self, field: Field) -> moderngl.Texture:
+        """Returns the painting as it stands. Every pixel of the field must then be drawn again."""
+        before, self._spare = self._spare or self._new_surface(), (self.texture, self._target)
+        (self.texture, self._target), was_clear = before, self._field == field
+        if was_clear:
+            self._field = None
+            self.clear_around(field)
+        else:
+            self._gl.copy_framebuffer(self._target, self._spare[1])
+        self.use(field.viewport)
+        return self._spare[0]
+
+    @contextmanager
+    def only(self, part: Viewport) -> Iterator[None]:
+        """Draw as usual, but leave the rest as it is."""
+        self._target.scissor = part
+        yield
+        self._target.scissor = 0, 0, *self.size
+
     def margins(self, field: Field) -> list[Viewport]:
-        width, height = self.size
-        right, bottom = field.left + field.width, field.top + field.height
-        bars = [
-            (0, 0, field.left, height),
-            (right, 0, width - right, height),
-            (0, 0, width, field.top),
-            (0, bottom, width, height - bottom),
-        ]
-        return [bar for bar in bars if min(bar[2:]) > 0]
+        return Field(0, 0, *self.size, field.aspect).around(field)
 
     def clear_around(self, field: Field) -> None:
         if field != self._field:
             self._field = field
             for margin in self.margins(field):
                 self._target.clear(viewport=margin)
+
+    def _new_surface(self) -> tuple[moderngl.Texture, moderngl.Framebuffer]:
+        texture = self._gl.texture(self.size, 4, dtype="nu2")
+        texture.repeat_x = texture.repeat_y = False
+        return texture, self._gl.framebuffer(texture)
 
     def read(self, into: Pixels | None = None) -> Pixels:
         """[height, width, 4]; RGB is the painting on black."""

@@ -17,7 +17,9 @@ AREAS = CELLS - AREA + 1  # a side
 
 # The margins are for light that falls between probes or across areas, and for uneven frames.
 STANDARD = np.array([0.1, 20 / 320], np.float32)[:, None, None]
-COUNTED, HELD = 0.85 * STANDARD, 0.75 * STANDARD  # a change; and the most that a barred rise may be
+# Red has the wider one, since a small shift at the edge of a red shape is enough to count.
+COUNTED = np.array([0.85, 0.6], np.float32)[:, None, None] * STANDARD  # a change
+HELD = np.array([0.75, 0.4], np.float32)[:, None, None] * STANDARD  # the most of a barred rise
 SATURATED = 0.75  # red's share of the light, where the standard has 0.8
 MEMORY_SECONDS = 1.05
 MOST_CHANGES = 6

@@ -10,7 +10,7 @@ from ..analysis.listener import AudioFeatures
 from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .canvas import Field
-from .map_textures import MapTextures, Unit
+from .map_textures import PictureMaps, Unit
 
 SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
 FRINGE = 0.3  # of the way to the furthest corner
@@ -25,7 +25,7 @@ class FrameContext(Generic[S]):
     settings: S  # the style's own
     seconds: float  # that this frame lasts
     field: Field
-    maps: MapTextures
+    maps: PictureMaps
     view: View  # of the picture, on the field
     zoom: float  # the level from 0 to 2, or between two while gliding
     random: np.random.Generator  # seeded by the run's seed and the frame's number
@@ -33,13 +33,19 @@ class FrameContext(Generic[S]):
     tint: tuple[float, float, float]
     change_seconds: float
     change_left: float = 0.0  # the share of a change of piece that is still to come
+    moved_from: View | None = None  # the last frame's view, if the paint has moved with it
+
+    @property
+    def motion(self) -> tuple[Floats, Floats]:
+        """Since the last frame, each share of the field was multiplied by one and shifted."""
+        before = self.moved_from or self.view
+        first, last = self.view.to_shares(before.edges.reshape(2, 2))
+        return last - first, first
 
     @property
     def field_focus(self) -> Floats:
         """In shares of the field."""
-        view = self.view
-        shares: Floats = (np.array(self.focus) - (view.left, view.top)) / (view.width, view.height)
-        return shares
+        return self.view.to_shares(np.array(self.focus))
 
     def uniforms(self) -> dict[str, object]:
         """For `field.glsl`."""

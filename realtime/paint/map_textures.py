@@ -1,10 +1,13 @@
-"""A picture's maps on the graphics card."""
+"""A picture's maps, for starting walkers and on the graphics card."""
 
+from dataclasses import dataclass
 from enum import IntEnum
 
 import moderngl
+import numpy as np
 
-from ..support.arrays import Pixels
+from ..picture.subjects import Subject
+from ..support.arrays import Floats, Pixels
 
 
 class Unit(IntEnum):
@@ -17,14 +20,31 @@ class Unit(IntEnum):
     MARKS = 4
 
 
-class MapTextures:
-    """The maps that steer walkers, as textures over the whole picture."""
+class Guide(IntEnum):
+    DETAIL = 0
+    CARE = 1  # faces, lettering and the user's mask
+    NEAR_CARE = 2  # the same, spread out
+    EDGE = 3  # how fast the colour changes
 
-    def __init__(self, gl: moderngl.Context, regions: Pixels, flow: Pixels, colours: Pixels):
-        self.regions = regions
-        self.colours = colours
+
+@dataclass(frozen=True, eq=False)
+class PictureMaps:
+    """Each covers the whole picture, with 0..1 stored as 0..255."""
+
+    regions: Pixels  # and `flow`, as a checkpoint has them
+    flow: Pixels
+    colours: Pixels  # [height, width, 3], at their size
+    fine_colours: Pixels  # at twice that, as is the next
+    guides: Pixels  # [height, width, len(Guide)], for where strokes start
+    cared_for: list[tuple[Subject, Floats]]
+
+
+class MapTextures:
+    def __init__(self, gl: moderngl.Context, maps: PictureMaps) -> None:
+        colours = np.dstack([maps.fine_colours, maps.guides[..., Guide.CARE]])
         self._textures = {}
-        for unit, pixels in {Unit.REGIONS: regions, Unit.FLOW: flow, Unit.COLOURS: colours}.items():
+        units = {Unit.REGIONS: maps.regions, Unit.FLOW: maps.flow, Unit.COLOURS: colours}
+        for unit, pixels in units.items():
             height, width, channels = pixels.shape
             texture = self._textures[unit] = gl.texture((width, height), channels, pixels.tobytes())
             texture.repeat_x = texture.repeat_y = False

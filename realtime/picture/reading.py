@@ -31,8 +31,10 @@ RAW_SUFFIXES = ".3fr .arw .cr2 .cr3 .dng .nef .nrw .orf .pef .raf .rw2 .srw"
 _opening = threading.RLock()
 
 
-def open_picture(path: Path, background: Colour | None = None) -> Image.Image:
-    """Upright, opaque and in RGB. One far larger than training needs comes back reduced.
+def open_picture(
+    path: Path, background: Colour | None = None, enough: int = ENOUGH_PIXELS
+) -> Image.Image:
+    """Upright, opaque and in RGB. One with far more than `enough` pixels comes back reduced.
 
     Of a song, it is the cover.
     """
@@ -41,13 +43,13 @@ def open_picture(path: Path, background: Colour | None = None) -> Image.Image:
         raise _is_raw(path)
     try:
         try:
-            return _read(path, None, background)
+            return _read(path, None, background, enough)
         except UnidentifiedImageError:
             from ..support.media import cover_of  # only now, since FFmpeg is slow to load
 
             if (cover := cover_of(path)) is None:
                 raise
-            return _read(path, cover, background)
+            return _read(path, cover, background, enough)
     except Image.DecompressionBombError:
         raise LandscapeError(
             f"{path} is over {MOST_PIXELS // 10**6} megapixels, or {MOST_PIXELS_A_SIDE:,} pixels "
@@ -85,7 +87,7 @@ def is_animated(path: Path) -> bool:
     return False
 
 
-def _read(path: Path, data: bytes | None, background: Colour | None) -> Image.Image:
+def _read(path: Path, data: bytes | None, background: Colour | None, enough: int) -> Image.Image:
     """From `data`, if the picture is only a part of the file."""
     with _opened(path, data) as stored:
         if max(stored.size) > MOST_PIXELS_A_SIDE:
@@ -93,7 +95,7 @@ def _read(path: Path, data: bytes | None, background: Colour | None) -> Image.Im
         if stored.format == "TIFF":
             _pass_thumbnails(path, stored)
         coding = None if data else hdr_coding(path, stored)
-        across, down = _excess(stored)
+        across, down = _excess(stored, enough)
         stored.draft(None, (stored.width // across, stored.height // down))
         try:
             stored.load()
@@ -103,8 +105,8 @@ def _read(path: Path, data: bytes | None, background: Colour | None) -> Image.Im
             whole = with_end(data or path.read_bytes(), stored)
             if whole is None or whole == data:
                 raise
-            return _read(path, whole, background)
-        image = _reduced(stored)
+            return _read(path, whole, background, enough)
+        image = _reduced(stored, enough)
         alpha = image.getchannel("A") if image.mode.endswith("A") else None
         image = image.convert(image.mode.removesuffix("A"))
         if coding:
@@ -173,16 +175,16 @@ def _is_heic(path: Path) -> bool:
     return start[4:8] == b"ftyp" and any(brand in start for brand in HEIC_BRANDS)
 
 
-def _excess(image: Image.Image) -> tuple[int, int]:
+def _excess(image: Image.Image, enough: int) -> tuple[int, int]:
     """By how many times each side can shrink and leave enough."""
-    times = max(math.isqrt(image.width * image.height // ENOUGH_PIXELS), 1)
+    times = max(math.isqrt(image.width * image.height // enough), 1)
     return min(times, image.width), min(times, image.height)
 
 
-def _reduced(image: Image.Image) -> Image.Image:
+def _reduced(image: Image.Image, enough: int) -> Image.Image:
     """At 8 bits a channel, in the colour space that its profile describes."""
     if image.mode[0] in "IF":  # Pillow would clip these greys, not scale them
-        greys = np.nan_to_num(np.asarray(image.convert("F").reduce(_excess(image))))
+        greys = np.nan_to_num(np.asarray(image.convert("F").reduce(_excess(image, enough))))
         white = 1 if image.mode == "F" else _white(float(greys.max()))
         return Image.fromarray((greys.clip(0, white) / white * 255).round().astype(np.uint8))
     is_grey = Image.getmodebase(image.mode) == "L"
@@ -190,7 +192,7 @@ def _reduced(image: Image.Image) -> Image.Image:
         mode = "LA" if is_grey else "RGBA"
     else:
         mode = "L" if is_grey else "CMYK" if image.mode == "CMYK" else "RGB"
-    return (image if image.mode == mode else image.convert(mode)).reduce(_excess(image))
+    return (image if image.mode == mode else image.convert(mode)).reduce(_excess(image, enough))
 
 
 def _white(brightest: float) -> int:

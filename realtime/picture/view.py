@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..support.arrays import Floats
+from ..support.arrays import Floats, Pixels
 
 Pair = tuple[float, float]
 
-LONGEST_SIDE = 16_384  # the maps are half this at most, and so fit wherever the largest canvas does
+LONGEST_SIDE = 16_384  # of a grid, and of the finest maps
 
 
 @dataclass(frozen=True)
 class View:
-    """A rectangle of the picture, in shares of its width and height from the top left."""
+    """A rectangle of the picture, in shares of its width and height from the top left.
+
+    It may reach past the picture, into margins.
+    """
 
     left: float
     top: float
@@ -23,15 +26,19 @@ class View:
     @classmethod
     def around(cls, focus: Pair, width: float, height: float) -> "View":
         """As nearly centred on `focus` as the picture's edges allow."""
-        left = min(max(focus[0] - width / 2, 0), 1 - width)
-        top = min(max(focus[1] - height / 2, 0), 1 - height)
+        left = min(max(focus[0] - width / 2, min(1 - width, 0)), max(1 - width, 0))
+        top = min(max(focus[1] - height / 2, min(1 - height, 0)), max(1 - height, 0))
         return cls(left, top, width, height)
 
     @classmethod
-    def filling(cls, aspect: float, picture_aspect: float, focus: Pair, crop: float) -> "View":
-        """The view for a surface of `aspect` (width over height), with its sides times `crop`."""
-        ratio = aspect / picture_aspect
-        return cls.around(focus, crop * min(ratio, 1), crop * min(1 / ratio, 1))
+    def between(cls, edges: Floats) -> "View":
+        left, top, right, bottom = edges.tolist()
+        return cls(left, top, right - left, bottom - top)
+
+    @property
+    def edges(self) -> Floats:
+        """Left, top, right and bottom."""
+        return np.array([self.left, self.top, self.left + self.width, self.top + self.height])
 
     def within(self, outer: "View") -> "View":
         """The same view, taken of `outer` rather than of the whole picture."""
@@ -47,6 +54,20 @@ class View:
         corner, size = np.array([[self.left, self.top], [self.width, self.height]], np.float32)
         mapped: Floats = corner + points * size
         return mapped
+
+    def to_shares(self, points: Floats) -> Floats:
+        """The inverse of `to_picture`."""
+        mapped: Floats = (points - (self.left, self.top)) / (self.width, self.height)
+        return mapped
+
+
+def looked_up(values: Pixels, points: Floats) -> Floats:
+    """A map of the picture at points [n, 2], from 0 to 1. Outside, it is as at the edge."""
+    height, width = values.shape[:2]
+    columns = np.minimum(np.maximum(points[:, 0] * width, 0), width - 1).astype(int)
+    rows = np.minimum(np.maximum(points[:, 1] * height, 0), height - 1).astype(int)
+    found: Floats = values[rows, columns] / np.float32(255)
+    return found
 
 
 def pixel_centres(width: int, height: int) -> Floats:

@@ -1,17 +1,21 @@
 """From a name, a preset or a picture to a piece: the one way, for every driver."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..analysis.profile import study
 from ..audio.file import DEMO_TRACK, SoundFile
 from ..errors import LandscapeError, suggestion
 from ..network.checkpoint import Checkpoint, checkpoint_bytes, load_checkpoint
+from ..network.draft import DRAFT_PIXELS, draft
 from ..network.training import Recipe, train
 from ..picture.background import Colour, colour_of
 from ..picture.reading import open_picture
+from ..settings import Settings
 from ..support.files import is_url
 from ..support.logs import Progress, unwatched
 from . import cache
+from .masks import masking
 from .piece import Piece
 from .presets import Preset, bundled, is_preset, read_preset
 
@@ -30,25 +34,34 @@ def load_piece(
     return piece_of(path, read_preset(preset_for(path, colour_of(background), progress)))
 
 
-def known_preset(path: Path, background: Colour | None) -> Path | None:
-    """A preset itself, or that of a picture which has been learned."""
-    return path if is_preset(path) else cache.find(cache.key_of(path, background))
-
-
 def preset_for(path: Path, background: Colour | None, progress: Progress) -> Path:
-    """As `known_preset`, but a new picture is learned here and now."""
-    return known_preset(path, background) or cache.store(
-        cache.key_of(path, background), learn(path, background, progress)
-    )
+    """A preset itself, or that of a picture, which is learned here and now if it is new."""
+    if is_preset(path):
+        return path
+    key = cache.key_of(path, background)
+    return cache.find(key) or cache.store(key, learn(path, background, key, progress))
 
 
 def piece_of(path: Path, preset: Preset, checkpoint: Checkpoint | None = None) -> Piece:
-    """Every piece is made here. `checkpoint` is the preset's own, if that is loaded already."""
+    """`checkpoint` is the preset's own, if that is loaded already."""
     with preset.file.blaming("checkpoint"):
-        checkpoint = checkpoint or load_checkpoint(preset.checkpoint)
-    _ = checkpoint.small_picture  # worked out now, and not on the painting thread
+        loaded = checkpoint or load_checkpoint(preset.checkpoint)
     files = path, preset.checkpoint
-    return Piece(path.stem, checkpoint, preset.settings, files, preset.file.text)
+    return Piece(
+        path.stem, checkpoint or _ready(path, loaded), preset.settings, files, preset.file.text
+    )
+
+
+def draft_of(picture: Path, background: Colour | None, key: str) -> Piece:
+    """A picture that has not been learned, in a fraction of a second. `key` is the cache's."""
+    checkpoint = draft(open_picture(picture, background, DRAFT_PIXELS), key)
+    return Piece(picture.stem, _ready(picture, checkpoint), Settings(), (picture,))
+
+
+def _ready(path: Path, checkpoint: Checkpoint) -> Checkpoint:
+    checkpoint = masking(path, checkpoint.header.picture_aspect)(checkpoint)
+    _ = checkpoint.picture_maps  # worked out now, and not on the painting thread
+    return checkpoint
 
 
 def as_piece(
@@ -74,8 +87,10 @@ def find_piece(piece: str | Path) -> Path:
     return path
 
 
-def learn(picture: Path, background: Colour | None, progress: Progress) -> bytes:
+def learn(picture: Path, background: Colour | None, key: str, progress: Progress) -> bytes:
     """A checkpoint's file, for the cache."""
     image = open_picture(picture, background)
     studied = study(SoundFile(DEMO_TRACK).mono(), "The demo track")
-    return checkpoint_bytes(train(image, studied, Recipe(steps=QUICK_STEPS), progress))
+    trained = train(image, studied, Recipe(steps=QUICK_STEPS), progress)
+    header = trained.header.model_copy(update={"source": key})
+    return checkpoint_bytes(replace(trained, header=header))

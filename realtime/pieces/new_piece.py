@@ -1,7 +1,6 @@
 """Training a piece into files of the user's own."""
 
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,11 +20,11 @@ from ..settings import Settings
 from ..support.files import numbered
 from ..support.logs import Progress, printable, unwatched
 from ..support.saving import Outputs
-from ..support.toml_file import MOST_BYTES, TomlFile
-from .presets import FORMAT, is_preset, preset_text
+from ..support.toml_file import TomlFile
+from .masks import mask_of, masking
+from .presets import FORMAT, checkpoint_named_by, is_preset, preset_file, preset_text
 
 NEARBY = ("*", "*/*", "../*", "../*/*")  # where other presets are looked for
-NAMING = re.compile(r"""^\W*checkpoint\W*=\s*["']([^"'\0]+)""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -65,14 +64,15 @@ def train_piece(
         checkpoint_path = _checkpoint_for(preset)
     if old and recipe.focus is None:
         recipe = replace(recipe, focus=_focus_in(old))
-    with Outputs([picture, song], force=force) as outputs:
+    with Outputs([picture, song, mask_of(picture)], force=force) as outputs:
         draft = outputs.claim(preset, lambda: (checkpoint_path, sheet_path))
         text = _edited(old, checkpoint_path.name, recipe) if old else None
         image = open_picture(picture, colour_of(background))
+        with_mask = masking(picture, image.width / image.height)
         studied = study(SoundFile(song).mono(), str(song))
-        checkpoint = train(image, studied, recipe, progress)
+        checkpoint = with_mask(train(image, studied, recipe, progress))
         sheet, psnr_db = contact_sheet(checkpoint, image, studied)
-        chosen = {"focus": checkpoint.header.focus}
+        chosen = {"focus": recipe.focus} if recipe.focus else {}
         text = text or preset_text(checkpoint_path.name, picture.stem, chosen)
         draft.write_text(text, encoding="utf-8", errors="replace")
         draft.with_name(checkpoint_path.name).write_bytes(checkpoint_bytes(checkpoint))
@@ -88,38 +88,30 @@ def files_of(preset: Path) -> tuple[Path, Path, Path]:
 def _old_preset(preset: Path) -> TomlFile | None:
     try:
         has_text = preset.is_file() and preset.stat().st_size
-        return TomlFile(preset, "preset", FORMAT) if has_text else None
+        return preset_file(preset) if has_text else None
     except LandscapeError as error:
         raise LandscapeError(f"{error} Or delete it, for a fresh preset.") from None
 
 
-def _focus_in(old: TomlFile) -> Pair:
+def _focus_in(old: TomlFile) -> Pair | None:
     with old.blaming("focus"):
-        return Settings().changed({k: v for k, v in old.values.items() if k == "focus"}).focus
+        focus = Settings().changed({k: v for k, v in old.values.items() if k == "focus"}).focus
+    return None if focus == "auto" else focus
 
 
 def _checkpoint_for(preset: Path) -> Path:
     """The preset's own name, or a numbered one while other presets paint with that."""
-    usual, own = files_of(preset)[1], _named_by(preset)
+    usual, own = files_of(preset)[1], checkpoint_named_by(preset)
     nearby = (
         path for pattern in NEARBY for path in preset.parent.glob(f"{pattern}.[tT][oO][mM][lL]")
     )
-    shared = [_named_by(other) for other in nearby if not _is_same(other, preset)]
+    shared = [checkpoint_named_by(other) for other in nearby if not _is_same(other, preset)]
     return next(
         path
         for path in numbered(usual)
         if not os.path.lexists(path)
         or ((path == usual or _is_same(path, own)) and not any(_is_same(path, s) for s in shared))
     )
-
-
-def _named_by(preset: Path) -> Path | None:
-    """Its checkpoint, though the rest of it be broken: it may be in the middle of an edit."""
-    with suppress(OSError):
-        is_small = preset.is_file() and preset.stat().st_size <= MOST_BYTES
-        if is_small and (line := NAMING.search(preset.read_text("utf-8-sig", "replace"))):
-            return preset.parent / os.path.expanduser(line[1].replace("\\", "/"))  # noqa: PTH111
-    return None
 
 
 def _is_same(one: Path, other: Path | None) -> bool:
@@ -133,4 +125,6 @@ def _edited(old: TomlFile, checkpoint: str, recipe: Recipe) -> str:
     document["checkpoint"] = checkpoint
     if recipe.focus and recipe.focus != _focus_in(old):
         document["focus"] = list(recipe.focus)
+        if old.is_older and recipe.focus == (0.5, 0.5):
+            document["format"] = FORMAT
     return document.as_string()

@@ -1,6 +1,9 @@
 """Presets: TOML files that name a checkpoint and set how it is painted."""
 
+import os
+import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -9,9 +12,10 @@ import tomlkit
 
 from ..errors import LandscapeError, suggestion
 from ..settings import Settings, table
-from ..support.toml_file import TomlFile
+from ..support.toml_file import MOST_BYTES, TomlFile
 
-FORMAT = 1
+FORMAT = 2  # in format 1, a focus at the centre was what `train` wrote when it was given none
+NAMING = re.compile(r"""^\W*checkpoint\W*=\s*["']([^"'\0]+)""", re.MULTILINE)
 OWN_KEYS = ("format", "about", "checkpoint")
 BUNDLED_PRESETS = Path(str(files("inner_landscapes.presets")))
 BUNDLED_CHECKPOINTS = Path(str(files("inner_landscapes.checkpoints")))
@@ -34,8 +38,15 @@ def is_preset(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def read_preset(path: Path) -> Preset:
+def preset_file(path: Path) -> TomlFile:
     file = TomlFile(path, "preset", FORMAT)
+    if file.is_older and file.values.get("focus") == [0.5, 0.5]:
+        del file.values["focus"]
+    return file
+
+
+def read_preset(path: Path) -> Preset:
+    file = preset_file(path)
     about, checkpoint = file.values.pop("about", ""), file.values.pop("checkpoint", None)
     settings = Settings()
     for name, value in file.values.items():
@@ -53,6 +64,15 @@ def read_preset(path: Path) -> Preset:
         with file.blaming("checkpoint"):
             found = file.path_to(checkpoint)
     return Preset(path.stem, str(about), found, settings, file)
+
+
+def checkpoint_named_by(preset: Path) -> Path | None:
+    """Its checkpoint, though the rest of it be broken: it may be in the middle of an edit."""
+    with suppress(OSError):
+        is_small = preset.is_file() and preset.stat().st_size <= MOST_BYTES
+        if is_small and (line := NAMING.search(preset.read_text("utf-8-sig", "replace"))):
+            return preset.parent / os.path.expanduser(line[1].replace("\\", "/"))  # noqa: PTH111
+    return None
 
 
 def check_key(key: str, own_keys: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from ..output.video import SUFFIXES
 from ..paint.run import Run
 from ..support.state import State
 
-FORMAT = 2  # format 1 lacks only `shed`
+FORMAT = 3  # format 1 lacks `shed`, and both it and 2 were framed as `as_performed` says
 SUFFIX = ".take"
 
 HEADER = "take.json"
@@ -75,6 +75,14 @@ def migrated(saved: State, blank: State) -> State:
         records, state[key] = state[key], np.zeros(state[key].shape, blank[key].dtype)
         assign_fields_by_name(state[key], records)
     return state
+
+
+def as_performed(settings: dict[str, object], format: int) -> dict[str, object]:
+    """Before format 3 the view stayed on the focus, `fill` cropped, and no face had care."""
+    if format >= 3 or not settings:
+        return settings
+    cropped = {"framing": "crop"} if settings.get("framing") == "fill" else {}
+    return settings | cropped | {"view": "focus", "care": False}
 
 
 def take_of(video: Path) -> Path:

@@ -105,9 +105,11 @@ class Take:
 
     def _checkpoint(self, name: str) -> Checkpoint:
         try:
-            return load_checkpoint(self.folder / name)
+            checkpoint = load_checkpoint(self.folder / name)
         except LandscapeError:
             raise self._damaged(name) from None
+        _ = checkpoint.picture_maps  # once, and not for each copy
+        return checkpoint
 
     def _frames(self) -> Iterator[Frame]:
         with self._reading(take.FRAMES) as file, file.open("rb") as lines:
@@ -118,7 +120,8 @@ class Take:
 
     def _request_after(self, request: FrameRequest | None, frame: Frame) -> FrameRequest:
         settings = request.piece.settings if request else Settings()
-        settings = settings.changed(frame.settings) if frame.settings else settings
+        if changes := take.as_performed(frame.settings, self.header.format):
+            settings = settings.changed(changes)
         if frame.piece:
             # A copy, since an engine starts a change only for a checkpoint that is not its own.
             piece = Piece(frame.piece.name, copy(self._load(frame.piece.checkpoint)), settings)

@@ -1,22 +1,21 @@
 """A show's entries in their order, turn after turn, each opened as its turn comes."""
 
+import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from ..audio.file import SoundFile
 from ..errors import LandscapeError, describe
-from ..picture.background import Colour
-from ..picture.reading import open_picture
-from ..pieces import cache
-from ..pieces.loader import find_piece, known_preset, piece_of, preset_for
+from ..pieces.folders import pieces_in
+from ..pieces.loader import find_piece, piece_of, preset_for
 from ..pieces.piece import Piece
-from ..pieces.presets import read_preset
+from ..pieces.presets import is_preset, read_preset
 from ..pieces.trainer import Trainer
 from ..support.files import check_readable
-from ..support.logs import Progress, log
+from ..support.logs import Progress, log, unwatched
 from .file import Entry, Show
 
 
@@ -35,13 +34,19 @@ class Playlist:
 
     def __init__(self, show: Show) -> None:
         self.show, self._trainer = show, Trainer()
+        self._opening = threading.Lock()
         self.faults: dict[int, str] = {}  # by the entry's index; replaced whole
-        self._presets: dict[tuple[Path, Colour | None], Path] = {}  # as each picture last was
-        self._asked: set[str] = set()  # the keys of those that are being learned, or could not be
+        # The entries, with a folder's pieces in its place; and what is added to a turn's number,
+        # so that the show keeps its place when they change. The two are replaced together.
+        self._listed = self._scanned(), 0
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._listed[0]
 
     @property
     def names(self) -> list[str]:
-        return [entry.piece.stem for entry in self.show.entries]
+        return [entry.piece.stem for entry in self.entries]
 
     def close(self) -> None:
         self._trainer.close()
@@ -51,53 +56,55 @@ class Playlist:
         for entry in self.show.entries:
             for kind, path in {"piece": entry.piece, "sound": entry.sound}.items():
                 try:
-                    if path:
+                    if path and kind == "piece" and path.is_dir():
+                        pieces_in(path)
+                    elif path:
                         check_readable(find_piece(path) if kind == "piece" else path, kind)
                 except LandscapeError as error:
                     yield f"{entry.where}: {error}"
 
-    def check(self, progress: Progress) -> None:
-        """Learn the pictures that are new, and open every entry. What fails is in `faults`."""
-        for index in range(len(self.show.entries)):
-            self._tried(index, index, progress)
+    def check(self, learning: Progress | None = None) -> None:
+        """Open the entries, and note in `faults` what fails.
+
+        Given `learning`, it also learns the pictures that are new, and opens all of a folder's.
+        """
+        for index, entry in enumerate(self.entries):
+            if learning or entry in self.show.entries:
+                self._tried(index, index, entry, learning)
 
     def index_of(self, number: int) -> int:
-        """The entry for a turn. A shuffled round has each once, and none plays twice running."""
-        count = len(self.show.entries)
-        lap, at = divmod(number, count)
-        if self.show.order != "shuffle" or count < 3:
-            return at
-        before, order = (
-            np.random.default_rng([self.show.seed, n % 2**32]).permutation(count)
-            for n in (lap - 1, lap)
-        )
-        if order[0] == before[-1]:
-            order[:2] = order[1], order[0]
-        return int(order[at])
+        """The entry for a turn."""
+        entries, shift = self._listed
+        lap, at = divmod(number + shift, len(entries))
+        return self._round(lap, len(entries))[at]
 
     def number_of(self, index: int, near: int) -> int:
         """The turn at which an entry plays, in the same round as turn `near`."""
-        count = len(self.show.entries)
-        first = near - near % count
-        return next(n for n in range(first, first + count) if self.index_of(n) == index)
+        entries, shift = self._listed
+        lap, at = divmod(near + shift, len(entries))
+        return near - at + self._round(lap, len(entries)).index(min(index, len(entries) - 1))
 
     def turn_from(self, number: int, step: int = 1) -> Turn | None:
         """The first that opens, going forwards or backwards."""
-        for n in range(number, number + 2 * len(self.show.entries) * step, step):
-            known = self.faults.get(index := self.index_of(n))
-            if turn := self._tried(n, index):
-                return turn
-            if self.faults[index] != known:
-                self.tell_of(index)
-        return None
+        with self._opening:
+            if not self.show.model:  # which knows only the pictures that it has met
+                self._follow_folders(number)
+            for n in range(number, number + 2 * len(self.entries) * step, step):
+                known = self.faults.get(index := self.index_of(n))
+                if turn := self._tried(n, index, self.entries[index]):
+                    return turn
+                if self.faults[index] != known:
+                    self.tell_of(index)
+            return None
 
     def tell_of(self, index: int) -> None:
         log.warning(f"{self.faults[index]} It is skipped.")
 
-    def _tried(self, number: int, index: int, learning: Progress | None = None) -> Turn | None:
-        entry = self.show.entries[index]
+    def _tried(
+        self, number: int, index: int, entry: Entry, learning: Progress | None = None
+    ) -> Turn | None:
         try:
-            piece = piece_of(entry.piece, read_preset(self._preset_of(entry, learning)))
+            piece = self._piece_of(entry, learning)
             song = SoundFile(entry.sound) if entry.sound else None
             turn = Turn(number, entry, piece.changed(entry.changes), song)
         except Exception as error:  # whatever it is, the others must still play
@@ -106,16 +113,46 @@ class Playlist:
         self.faults = {i: fault for i, fault in self.faults.items() if i != index}
         return turn
 
-    def _preset_of(self, entry: Entry, learning: Progress | None) -> Path:
-        """While a show runs, a picture that has changed plays as it was until it is learned."""
-        path, _ = named = find_piece(entry.piece), entry.background
-        if preset := preset_for(*named, learning) if learning else known_preset(*named):
-            self._presets[named] = preset
-            return preset
-        if (key := cache.key_of(*named)) not in self._asked:
-            open_picture(path)  # so that a damaged one is told of as such
-            self._asked.add(key)
-            self._trainer.submit(*named, lambda done: self._asked.discard(key) if done else None)
-        if (preset := self._presets.get(named)) and cache.is_whole(preset):
-            return preset
-        raise LandscapeError(f"{path} is not learned yet.")
+    def _piece_of(self, entry: Entry, learning: Progress | None) -> Piece:
+        if (path := find_piece(entry.piece)).is_dir():
+            path = pieces_in(path)[0]  # or it says why there is none
+        if learning or is_preset(path):
+            preset = preset_for(path, entry.background, learning or unwatched)
+            return piece_of(path, read_preset(preset))
+        return self._trainer.piece_for(path, entry.background)
+
+    def _round(self, lap: int, count: int) -> list[int]:
+        """A shuffled round has each entry once, and none plays twice running."""
+        if self.show.order != "shuffle" or count < 3:
+            return list(range(count))
+        before, order = (
+            np.random.default_rng([self.show.seed, n % 2**32]).permutation(count).tolist()
+            for n in (lap - 1, lap)
+        )
+        if order[0] == before[-1]:
+            order[:2] = order[1], order[0]
+        return list(order)
+
+    def _scanned(self) -> list[Entry]:
+        """A folder with nothing to give stays as it is, to be told of when its turn comes."""
+        entries = []
+        for entry in self.show.entries:
+            pieces = [entry.piece]
+            with suppress(LandscapeError, OSError):
+                pieces = pieces_in(entry.piece) if entry.piece.is_dir() else pieces
+            entries += [entry.model_copy(update={"piece": piece}) for piece in pieces]
+        return entries
+
+    def _follow_folders(self, number: int) -> None:
+        """Turn `number` keeps its entry, or gets the next one that is still there."""
+        (before, shift), entries = self._listed, self._scanned()
+        if entries == before:
+            return
+        places = {(entry.where, entry.piece): index for index, entry in enumerate(entries)}
+        now_at = [places.get((entry.where, entry.piece)) for entry in before]
+        due = self.index_of(number)
+        index = next((at for at in now_at[due:] if at is not None), 0)
+        self._listed = entries, shift
+        self._listed = entries, shift + self.number_of(index, number) - number
+        moved = {now_at[at]: fault for at, fault in self.faults.items()}
+        self.faults = {at: fault for at, fault in moved.items() if at is not None}

@@ -5,6 +5,7 @@ import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -25,6 +26,8 @@ from .selectors import MoodSelector
 
 FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
 
+Edge = Annotated[float, Field(ge=-4, le=5)]
+
 
 class SavedPlace(BaseModel):
     format: int = Field(default=1, le=1)
@@ -34,6 +37,7 @@ class SavedPlace(BaseModel):
     turn: int
     seconds: float = Field(ge=0, allow_inf_nan=False)
     painted: int | None = None
+    view: tuple[Edge, Edge, Edge, Edge] | tuple[()] = ()  # the edges of the one on the canvas
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class ResumeState:
 
     def place_in(self, playlist: Playlist) -> tuple[int, float]:
         """A turn's number and the seconds into it. An edit may have moved the entry, or cut it."""
-        names, mark = [_names(entry) for entry in playlist.show.entries], self.mark
+        names, mark = [_names(entry) for entry in playlist.entries], self.mark
         if names[playlist.index_of(mark.turn)] == mark.entry:
             return mark.turn, mark.seconds
         if mark.entry in names:
@@ -55,7 +59,8 @@ class ResumeState:
         return 0, 0.0
 
     def restore(self, engine: Engine) -> None:
-        engine.resume(np.asarray(ImageOps.fit(self.canvas, engine.canvas.size)), self.mark.zoom)
+        pixels = np.asarray(ImageOps.fit(self.canvas, engine.canvas.size))
+        engine.resume(pixels, self.mark.zoom, self.mark.view)
 
 
 def read_state(path: Path) -> ResumeState | None:
@@ -107,6 +112,7 @@ class ResumeFile(Sink):
             turn=place.turn.number,
             seconds=max(place.seconds, 0),
             painted=self._mood.index() if self._mood else None,
+            view=tuple(engine.painted.tolist()),
         )
 
     def _save(self, pixels: Pixels, mark: SavedPlace) -> None:

@@ -42,7 +42,9 @@ class TomlFile:
             raise LandscapeError(f"{path} is not valid TOML: {self._explained(error)}") from None
         except (ValueError, RecursionError):
             raise LandscapeError(f"{path} holds a value too large to read. Mend it.") from None
-        if str(version := self.values.pop("format", newest_format)) != str(newest_format):
+        version = self.values.pop("format", newest_format)
+        self.is_older = str(version) in map(str, range(1, newest_format))
+        if not (self.is_older or str(version) == str(newest_format)):
             is_later = isinstance(version, int) and version > newest_format
             remedy = "Upgrade Inner Landscapes" if is_later else f"Write format = {newest_format}"
             raise LandscapeError(

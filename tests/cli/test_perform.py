@@ -18,6 +18,7 @@ from jeepney.bus_messages import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from PIL import Image
 
+from inner_landscapes.pieces import cache
 from tests.harness.commands import COMMAND
 from tests.harness.painting import difference, landscape
 from tests.harness.processes import eventually, running
@@ -81,7 +82,7 @@ def test_keys_and_osc_steer_the_picture(desktop):
     assert play.find("OSC: 5 obeyed, 1 ignored")
 
 
-def test_a_dropped_picture_trains_when_idle_takes_over_and_is_cached_by_content(desktop):
+def test_a_dropped_picture_takes_over_trains_when_idle_and_is_cached_by_content(desktop):
     picture = Path("Água 100% 音楽.png")
     landscape((120, 90)).save(picture)
     Path("broken.jpg").write_text("not a picture")
@@ -89,24 +90,24 @@ def test_a_dropped_picture_trains_when_idle_takes_over_and_is_cached_by_content(
     with desktop.playing("play", "--fps", 10, *SMALL) as play:
         desktop.drop(song, Path("broken.jpg"))
         play.said("Playing drums.wav")
-        play.said("broken.jpg is not a picture", patience=900)  # by the same idle process
+        play.said("broken.jpg is not a picture")
         desktop.drop(picture)
+        play.said("Now painting Água 100% 音楽")
         children = psutil.Process(play.process.pid).children
         eventually(lambda: any(child.nice() == 19 for child in children()))
-        assert not is_still(desktop)
-        play.said("Now painting Água 100% 音楽", patience=900)  # it yields to all other tests
         eventually(lambda: shows_the_sun(desktop))
+        play.said("Learned Água 100% 音楽", patience=900)  # it yields to all other tests
         desktop.press("q")  # the song's end did not end the run
         play.finish()
     assert float(play.find(r"heard ([\d.]+) s")[1]) > 0.5
-    with desktop.playing("play", shutil.copy(picture, "copy.png"), *SMALL) as play:
-        assert play.find("Painting copy")
+    assert "".join(play.output).count("Now painting") == 1
+    assert cache.find(cache.key_of(Path(shutil.copy(picture, "copy.png")), None))
 
 
-def test_a_named_picture_trains_behind_another_piece_and_dies_with_the_program(desktop):
+def test_a_named_picture_is_the_first_painted_and_its_training_dies_with_the_program(desktop):
     landscape().save("new.png")
     with desktop.playing("play", "new.png", *SMALL) as play:
-        assert play.find("Painting joy")
+        assert play.find("Painting new")
         process = psutil.Process(play.process.pid)
         eventually(lambda: any(child.nice() == 19 for child in process.children()))
         children = process.children()

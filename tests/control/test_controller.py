@@ -1,12 +1,13 @@
 import gc
 import shutil
 import weakref
+from contextlib import closing
 from threading import Event
 
 import pytest
 
 from inner_landscapes import LandscapeError
-from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS, bundled
+from inner_landscapes.pieces.presets import BUNDLED_CHECKPOINTS
 from inner_landscapes.pieces.setlist import Setlist
 from inner_landscapes.pieces.trainer import Trainer
 from tests.harness.painting import landscape
@@ -161,14 +162,14 @@ def test_a_picture_that_was_stepped_past_does_not_take_over(
     open_controller, tmp_path, log, monkeypatch
 ):
     landscape().save(tmp_path / "slow.png")
-    learned = Event()
-    monkeypatch.setattr(Trainer, "preset_for", lambda *_: learned.wait(60) and bundled()["joy"])
+    learned, joy = Event(), (BUNDLED_CHECKPOINTS / "joy.safetensors").read_bytes()
+    monkeypatch.setattr(Trainer, "trained", lambda *_: learned.wait(60) and joy)
     controller = open_controller("calm", tmp_path / "slow.png", "grief")
-    controller.apply("next")
-    controller.apply("next")
-    comes_to(controller, "grief")
+    for name in ("slow", "grief"):
+        controller.apply("next")
+        comes_to(controller, name)
     learned.set()
-    eventually(lambda: "slow is ready." in log.news)
+    eventually(lambda: "Learned slow.png." in log.news)
     assert controller.request().piece.name == "grief"
 
 
@@ -176,5 +177,5 @@ def test_pieces_may_have_the_names_of_bundled_ones(tmp_path, mine):
     landscape().save(tmp_path / "joy.png")
     own = Setlist([str(mine.rename(tmp_path / "Calm.toml"))])
     assert [entry.name for entry in own.entries] == ["anxiety", "Calm", "grief", "joy", "nostalgia"]
-    waiting = Setlist([str(tmp_path / "joy.png")] * 2)
-    assert waiting.current.files[0] == bundled()["joy"]
+    with closing(Setlist([str(tmp_path / "joy.png")])) as setlist:
+        assert (setlist.current.name, setlist.current.files) == ("joy-2", (tmp_path / "joy.png",))

@@ -66,6 +66,7 @@ def test_render_paints_what_the_api_paints(joy, demo, tmp_path):
 
 
 def test_an_excerpt_opens_blank_or_painted_and_zooms_in_step_with_the_song(sun, demo, tmp_path):
+    sun = sun.changed(view="focus", focus=(0.5, 0.5))
     render(sun, frames=tmp_path / "blank", run=SMALL, start=33, end=33.1)
     render(sun, frames=tmp_path / "painted", run=SMALL, start=33, end=33.1, painted=True)
     assert frames_in(tmp_path / "blank")[0].any(axis=-1).mean() < 0.5
@@ -117,7 +118,7 @@ def test_frames_are_replaced_only_by_force_and_then_wholly(joy, tmp_path):
 
 def test_the_classic_style_keeps_the_likeness_to_another_song(sun, trained, tmp_path):
     song = write_sound(tmp_path / "a.wav", drums(10) + tone([220, 330], 10, level_db=-30))
-    render(sun.changed(style="classic"), tmp_path / "a.mp4", song=song, run=SMALL)
+    render(sun.changed(style="classic", focus=(0.5, 0.5)), tmp_path / "a.mp4", song=song, run=SMALL)
     assert measure(tmp_path / "a.mp4", trained.preset.with_name("picture.png"))["likeness"] >= 0.9
 
 

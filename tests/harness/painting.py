@@ -8,6 +8,7 @@ from inner_landscapes.analysis.listener import Listener
 from inner_landscapes.analysis.mel import HOP
 from inner_landscapes.paint.canvas import Field
 from inner_landscapes.paint.frame_context import FrameContext
+from inner_landscapes.paint.map_textures import PictureMaps
 from inner_landscapes.picture.view import View
 
 SMALL = Run(size=(256, 256))
@@ -48,13 +49,14 @@ def motion(frames):
 
 def frame_context(music, settings, seconds=1 / 30, zoom=0):
     """Of the whole of a plain picture, on a square canvas of 1080."""
-    field, maps = Field(0, 0, 1080, 1080, 1), PlainMaps()
-    common = settings.focus, settings.tint, settings.change_seconds
+    field, maps = Field(0, 0, 1080, 1080, 1), plain_maps()
+    common = (0.5, 0.5), settings.tint, settings.change_seconds
     random = np.random.default_rng(0)
     return FrameContext(
         music, settings, seconds, field, maps, View(0, 0, 1, 1), zoom, random, *common
     )
 
 
-class PlainMaps:
-    regions, colours = np.zeros((2, 2, 4), np.uint8), np.zeros((2, 2, 3), np.uint8)
+def plain_maps():
+    four, three = (np.zeros((2, 2, channels), np.uint8) for channels in (4, 3))
+    return PictureMaps(four, four, three, three, four, [])

@@ -51,9 +51,9 @@ def test_pickles_and_other_programs_weights_are_refused(tmp_path):
 
 
 def test_a_later_format_asks_for_an_upgrade(tmp_path):
-    later = JOY.read_bytes().replace(b'format\\": 1', b'format\\": 2')
+    later = JOY.read_bytes().replace(b'format\\": 2', b'format\\": 3')
     (tmp_path / "later.safetensors").write_bytes(later)
-    with pytest.raises(LandscapeError, match=r"format 2.*Upgrade"):
+    with pytest.raises(LandscapeError, match=r"format 3.*Upgrade"):
         load_checkpoint(tmp_path / "later.safetensors")
 
 

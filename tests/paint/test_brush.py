@@ -20,10 +20,12 @@ from tests.harness.response import measure
 from tests.harness.sounds import drums, hiss, hum, tone, write_sound
 
 
-def true_view(piece, crop=1.0, side=256):
-    """What the network says that a square canvas should show at rest."""
+def true_view(piece, side=256):
+    """What the network says that a square canvas should show at rest, at its widest."""
     checkpoint = piece.checkpoint
-    view = View.filling(1, checkpoint.header.picture_aspect, piece.settings.focus, crop)
+    with Painter(piece.changed(zoom=1), Run((16, 16))) as painter:
+        list(painter.feed(np.zeros(RATE // 10)))
+        view = View.between(painter.engine.painted)
     points = view.to_picture(pixel_centres(2 * side, 2 * side))
     colours = (
         colours_at(checkpoint.network, points, checkpoint.profile.typical_mel) * piece.settings.tint
@@ -44,7 +46,8 @@ def beat_motion(joy, beat):
 @pytest.mark.parametrize("song", ["demo", "drums"])
 def test_the_music_is_visible_and_the_picture_survives(sun, trained, demo, tmp_path, song):
     path = write_sound(tmp_path / "a.wav", demo if song == "demo" else drums(12, per_second=2.3))
-    render(sun, tmp_path / "a.mp4", song=path, run=SMALL)
+    held = sun.changed(view="focus", focus=(0.5, 0.5))  # as the measure of likeness assumes
+    render(held, tmp_path / "a.mp4", song=path, run=SMALL)
     figures = measure(tmp_path / "a.mp4", trained.preset.with_name("picture.png"))
     least = {"follow": 0.75, "contrast": 6, "motion": 4, "likeness": 0.9}
     assert all(figures[name] >= value for name, value in least.items()), figures
@@ -68,7 +71,7 @@ def test_a_piece_started_in_silence_appears_slowly_and_comes_to_rest(joy):
 
 
 def test_idle_brushes_keep_drifting_without_spoiling_the_picture(joy):
-    frames = paint(joy, np.zeros(50 * RATE), Run(SMALL.size, fps=10))
+    frames = paint(joy.changed(zoom=1), np.zeros(50 * RATE), Run(SMALL.size, fps=10))
     assert motion(frames[-100:]).min() > 0
     assert (np.abs(frames[-1].astype(int) - frames[-50]).max(axis=-1) > 12).mean() > 0.01
     assert difference(frames[-1], true_view(joy)) < 10
@@ -94,7 +97,7 @@ def test_faces_and_the_couple_are_drawn_in_a_hush(demo, name, box):
         picture[top:bottom, left:right].mean(axis=-1).ravel()
         for picture in (
             paint(piece, demo[: 7 * RATE], Run((512, 512)))[-1],
-            true_view(piece, 1, 512),
+            true_view(piece, 512),
         )
     )
     assert np.corrcoef(shown, true)[0, 1] > (0.7 if name == "grief" else 0.9)
@@ -102,7 +105,7 @@ def test_faces_and_the_couple_are_drawn_in_a_hush(demo, name, box):
 
 def test_zoom_glides_and_leaves_no_double_image(sun, beat):
     sound = np.split(beat, [3 * RATE])
-    with Painter(sun.changed(zoom=1), SMALL) as painter:
+    with Painter(sun.changed(zoom=1, focus=(0.5, 0.5)), SMALL) as painter:
         list(painter.feed(sound[0]))
         painter.settings = painter.settings.changed({"zoom": 3})
         frames = np.array(list(painter.feed(sound[1])))
@@ -198,4 +201,6 @@ def test_the_flash_limit_holds_where_the_painting_would_otherwise_flash(sun):
     strobe = np.where(tone(5, 6) > 0, hiss(6, -14), tone(60, 6, level_db=-14))
     wild = sun.changed(energy=3, speed=3, zoom=1)
     assert flashes_a_second(paint(wild.changed(flash_limit=False), strobe)) > 3
-    assert flashes_a_second(paint(wild, strobe)) <= 3
+    for seed, framing in enumerate(["fill", "fit", "fit"]):  # fitted, its sun just fills an area
+        frames = paint(wild.changed(framing=framing), strobe, Run(SMALL.size, seed=seed))
+        assert flashes_a_second(frames) <= 3

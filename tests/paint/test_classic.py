@@ -8,7 +8,7 @@ from inner_landscapes.analysis.listener import AudioFeatures
 from inner_landscapes.paint.canvas import Canvas, Field
 from inner_landscapes.paint.map_textures import MapTextures
 from inner_landscapes.paint.styles.classic import WALKER, Classic, Controls, controls_for
-from tests.harness.painting import frame_context
+from tests.harness.painting import frame_context, plain_maps
 
 FIELD = Field(0, 0, 1080, 1080, 1)
 STRAIGHT = Controls(step=(5, 5), turn=(0, 0), width=(1, 1), opacity=(1, 1), steps=(1, 1))
@@ -29,7 +29,7 @@ def canvas(gl):
 def classic(gl, canvas):
     """On a picture whose openness is 0.25, 1 and 0 at the three zoom levels."""
     regions = np.array([[[64, 255, 0, 0]], [[63, 255, 0, 0]]], np.uint8)
-    maps = MapTextures(gl, regions, regions, regions)
+    maps = MapTextures(gl, replace(plain_maps(), regions=regions))
     maps.use()
     return Classic(gl)
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import time
 from contextlib import closing
+from threading import Event
 
 import pytest
 from PIL import Image
@@ -65,31 +66,45 @@ def test_each_background_has_its_own_piece(picture):
 
 
 @pytest.fixture
-def learned_at_once(monkeypatch, picture):
-    """The trainer's process is tested where a picture is dropped on the window."""
-
-    def preset_for(_, path, background):
-        return cache.store(cache.key_of(path, background), JOY)
-
-    monkeypatch.setattr(Trainer, "preset_for", preset_for)
-    preset_for(None, picture, None)
+def learned(monkeypatch):
+    """Set it to end a training. The trainer's process is tested where a picture is dropped."""
+    ended = Event()
+    monkeypatch.setattr(Trainer, "trained", lambda *_: ended.wait(60) and JOY)
+    yield ended
+    ended.set()
 
 
-def test_a_running_show_learns_a_picture_again_if_the_cache_is_emptied(learned_at_once, picture):
+def is_draft(piece):
+    return piece.checkpoint.header.is_draft
+
+
+def test_a_show_paints_a_new_picture_at_once_and_learns_it_again_if_it_must(learned, picture):
     (path := picture.with_name("show.toml")).write_text('[[pieces]]\npiece="a.png"\nsound="demo"')
-    playlist = Playlist(read_show(path))
-    shutil.rmtree(cache._folder())
-    assert eventually(lambda: playlist.turn_from(0)).piece.name == "a"
-    assert not playlist.faults
-    Image.new("RGB", (8, 8)).save(picture)
-    assert playlist.turn_from(0)  # as it was, while the edit is learned
-    playlist.close()
+    with closing(Playlist(read_show(path))) as playlist:
+        for _ in range(2):
+            learned.clear()
+            assert is_draft(playlist.turn_from(0).piece)
+            learned.set()
+            eventually(lambda: not is_draft(playlist.turn_from(0).piece))
+            shutil.rmtree(cache._folder())
+        assert not playlist.faults
 
 
-def test_so_does_a_set_list(learned_at_once, picture, log):
-    with closing(Setlist(["calm", str(picture)])) as setlist:
-        shutil.rmtree(cache._folder())
+def test_in_a_set_list_the_learned_picture_takes_over_as_the_same_piece(learned, picture, log):
+    with closing(Setlist([str(picture)])) as setlist:
         setlist.start()
-        setlist.choose("a")
-        eventually(lambda: setlist.current.name == "a")
+        assert ((first := setlist.current).name, is_draft(first)) == ("a", True)
+        learned.set()
+        eventually(lambda: not is_draft(setlist.current))
+        assert setlist.current.identity is first.identity
     assert not log.warnings
+
+
+def test_a_picture_that_is_replaced_as_it_is_learned_does_not_get_the_others_key(learned, picture):
+    key = cache.key_of(picture, None)
+    with closing(Trainer()) as trainer:
+        draft = trainer.piece_for(picture, None)
+        Image.new("RGB", (8, 8)).save(picture)
+        learned.set()
+        eventually(lambda: trainer.has_outgrown(draft))
+    assert cache.find(key) is None

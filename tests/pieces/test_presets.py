@@ -53,7 +53,7 @@ def test_a_written_preset_keeps_text_as_text_and_its_comments_are_the_defaults(t
         ('checkpoint = "joy"\nenergy = 9', "energy cannot be 9. It takes 0 to 4"),
         ('checkpoint = "joy"\nenergy = nan', "energy cannot be nan"),
         ('checkpoint = "joy"\nfocus = [0.5]', "2 numbers from 0 to 1"),
-        ('checkpoint = "joy"\nformat = 2', "format 2"),
+        ('checkpoint = "joy"\nformat = 3', "format 3"),
         ('chekpoint = "joy"', "Did you mean 'checkpoint'"),
         ('```toml\ncheckpoint = "joy"\n```', "line 1.*backticks"),
         ('checkpoint = "art\\new.safetensors"', "backslash"),

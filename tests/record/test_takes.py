@@ -183,7 +183,7 @@ def test_damage_late_in_a_take_costs_only_what_follows_it(take, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("take.json", '{"format": 3}', "format 3.*Upgrade"),
+        ("take.json", '{"format": 4}', "format 4.*Upgrade"),
         ("take.json", "{", "take.json is missing or damaged"),
         ("take.json", None, "There is no take"),
         ("frames.jsonl", "", "before its first frame"),

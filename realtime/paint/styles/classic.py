@@ -115,7 +115,8 @@ class Classic(Style[ClassicSettings]):
         # In a hush, lines this faint would take a minute to hide the piece before.
         if frame.change_left:
             seconds_left = frame.change_left * frame.change_seconds
-            self._wash.draw(OVER, **frame.wash(), share=min(frame.seconds / seconds_left, 1))
+            share = min(frame.seconds / seconds_left, 1)
+            self._wash.draw(OVER, **frame.wash(), shares=(share, share))
         self._draw.set(extent=frame.field.extent, pixel=frame.field.pixel)
         self._draw.draw(lines, vertices=4)
 

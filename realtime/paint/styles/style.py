@@ -19,6 +19,7 @@ class Style(Stateful, ABC, Generic[S]):
 
     settings: ClassVar[type[BaseModel]]  # its own, which become part of `Settings`
     amount: ClassVar[str]  # the one for how much paint it lays, which adaptive quality turns down
+    travels: ClassVar[bool] = False  # with its paint. If not, the view only zooms on the focus
 
     @abstractmethod
     def __init__(self, gl: moderngl.Context) -> None: ...
@@ -32,6 +33,10 @@ class Style(Stateful, ABC, Generic[S]):
     def activity(music: AudioFeatures) -> float | None:
         """The share of that cost which this frame's music calls for. None if it has no bearing."""
         return 1
+
+    @staticmethod
+    def is_still_at_rest(settings: S) -> bool:
+        return False
 
     @abstractmethod
     def walk(self, frame: FrameContext[S]) -> Floats:

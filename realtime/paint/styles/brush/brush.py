@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ....analysis.listener import AudioFeatures
 from ....support.arrays import Floats
 from ....support.state import Saved
-from ...context import UNDER, FullScreenPass, Pass, record
+from ...context import OVER, UNDER, FullScreenPass, Pass, record
 from ...map_textures import Unit
 from ..style import Style
 from .budget import DRIFT, FINE, OPENING_COATS, PACE_POWER, SIZES, Budgeter
@@ -28,12 +28,14 @@ PATH = record(head=4, tail=4, width=1, length=1)
 STROKE = record(head=4, tail=4, width=1, length=1, grown=2, colour=3, streak=3, mark=1, relief=1)
 
 MOST_WET = 0.12  # the share of a stroke over which its growing end fades in
+HUSH_BOLDNESS = 0.3
 PATIENCE_SECONDS = 1.6
 TASTES = 3  # places whose colours a brush mixes: its start, and the thirds of its path
 
 
 class Brush(Style[BrushSettings]):
     settings, amount = BrushSettings, "energy"
+    travels = True
     state_keys: ClassVar = {"dosing": "budgeter", "starts": "starts", "strokes": "strokes"}
     state_keys |= {"sizes": "sizes", "ages": "ages", "size_names": "_size_names"}
 
@@ -58,6 +60,10 @@ class Brush(Style[BrushSettings]):
     def activity(music: AudioFeatures) -> float | None:
         return None if music.resting else min(music.loudness, 1) ** PACE_POWER
 
+    @staticmethod
+    def is_still_at_rest(settings: BrushSettings) -> bool:
+        return settings.idle == 0
+
     def restart(self, *, is_covered: bool = False) -> None:
         self.budgeter = Budgeter(0.0 if is_covered else OPENING_COATS)
         self.strokes = np.zeros(0, STROKE)  # those still growing
@@ -80,6 +86,8 @@ class Brush(Style[BrushSettings]):
         before, self._extent = self._extent, frame.field.extent
         if before not in (None, self._extent):  # they would go on in another place
             self._keep(slice(0))
+        if frame.moved_from:
+            self._follow(frame)
         self._budget = self.budgeter.for_frame(frame, self._stats)
         by_size = [
             self.starts.for_size(frame, self._budget, self._stats, size)
@@ -95,6 +103,7 @@ class Brush(Style[BrushSettings]):
             wander=settings.wander,
             curl=settings.curl,
             fall=settings.fall,
+            care=settings.care,
         )
         self._paths = self._walk.transform(self._starts_now)
         inner = self._paths["head"][:, 2:], self._paths["tail"][:, :2]
@@ -113,12 +122,15 @@ class Brush(Style[BrushSettings]):
         grown[:, 1] = np.minimum(grown[:, 0] + speeds[sizes] * frame.seconds, 1)
 
         if self._budget.wash:
-            self._ground.draw(UNDER, **frame.wash(), share=self._budget.wash)
+            self._ground.draw(UNDER, **frame.wash(), shares=(self._budget.wash,) * 2)
+        if self._budget.careful_wash and frame.maps.cared_for:
+            self._ground.draw(OVER, **frame.wash(), shares=(0, self._budget.careful_wash))
         self._marks.use(Unit.MARKS)
         self._draw.set(
             extent=frame.field.extent, pixel=frame.field.pixel, softness=settings.softness
         )
-        for index, size in enumerate(SIZES):
+        for index in np.unique(sizes):
+            size = SIZES[index]
             self._draw.set(
                 joints=size.joints,
                 jag=settings.jag * size.character,
@@ -132,6 +144,15 @@ class Brush(Style[BrushSettings]):
         growing = (grown[:, 1] < 1) & ((ages < PATIENCE_SECONDS) | (sizes == DRIFT))
         self.strokes, self.sizes, self.ages = strokes[growing], sizes[growing], ages[growing]
 
+    def _follow(self, frame: BrushFrame) -> None:
+        """Strokes that are still growing move with the paint."""
+        scale, shift = frame.motion
+        for name in ("head", "tail"):
+            self.strokes[name] = self.strokes[name] * np.tile(scale, 2)
+            self.strokes[name] += np.tile(shift * frame.field.extent, 2)
+        for name in ("width", "length"):
+            self.strokes[name] *= scale[0]
+
     def _keep(self, kept: NDArray[np.bool] | slice) -> None:
         self.strokes, self.sizes, self.ages = self.strokes[kept], self.sizes[kept], self.ages[kept]
 
@@ -144,11 +165,16 @@ class Brush(Style[BrushSettings]):
         starts = self._starts_now
         boldness = starts["boldness"] * (1 - 0.5 * starts["detail"] ** 2)
         abandon = np.where(self._new_sizes == DRIFT, 1, self._budget.abandon)
-        amounts = boldness * (0.15 + 0.85 * abandon) * frame.settings.broken_colour
+        # Where the picture is smooth, strokes of its true colour would add up to a photograph.
+        least = self._budget.hush * HUSH_BOLDNESS * (1 - starts["detail"]) ** 2
+        least *= np.where(starts["careful"], 0.4, self._new_sizes == FINE)
+        amounts = (
+            np.maximum(boldness * (0.15 + 0.85 * abandon), least) * frame.settings.broken_colour
+        )
         along = colours.reshape(TASTES, count, 3)
         strokes["colour"], strokes["streak"] = load_paints(
             along, amounts, self._stats.contrast, random
         )
         strokes["mark"] = random.integers(MARKS, size=count)
-        strokes["relief"] = (0.3 + 0.7 * boldness) * frame.settings.relief
+        strokes["relief"] = (0.3 + 0.7 * np.maximum(boldness, 2 * least)) * frame.settings.relief
         return strokes

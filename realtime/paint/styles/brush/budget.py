@@ -29,7 +29,7 @@ class Size:
         return min(2 * self.boldness**2, 1)
 
 
-BROAD, MEDIUM, DRIFT, FINE, DETAIL = range(5)  # in the order of drawing
+BROAD, MEDIUM, DRIFT, FINE, DETAIL, CAREFUL = range(6)  # in the order of drawing
 BIG = [BROAD, MEDIUM]
 SIZES = (
     Size("broad", width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
@@ -37,6 +37,7 @@ SIZES = (
     Size("drift", width=30, length=380, joints=12, speed=0.4, crawl=1.0, boldness=1.0),
     Size("fine", width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
     Size("detail", width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
+    Size("careful", width=10, length=36, joints=3, speed=20, crawl=0.6, boldness=0.3),
 )
 
 # Paint is counted in coats: strokes whose full bounds add up to the field's area. Strokes taper
@@ -44,17 +45,19 @@ SIZES = (
 FULL_RATE = 29.0
 TREBLE_RATE = 1.0
 LEAST_FINE_RATE = 0.15
-HUSH_RATE = 0.9
+HUSH_RATE = 1.7
 DETAIL_RATE = 1.0  # where there is the most detail
 RESTING_RATE = 1.0
 IDLE_RATE = 0.06
 GLIDE_RATE = 2.6
 OPENING_RATE = 2.6
+MOST_CAREFUL_RATE = 5.0
 SILENT_OPENING_RATE = 1.0
 
 OPENING_COATS = 6.0
 WASH_COATS = 3.5  # the last of those, during which a wash fills their gaps
-SETTLING_COATS = 5.0  # after a glide
+SETTLING_COATS = 5.0  # after a jump of the view, or a new tint
+LONGEST_CARRY = 0.1  # of the field in one frame, past which a move is a jump
 CHANGE_COATS = 16.0  # over the piece before; its corners get the last third of them
 RESOLVING_COATS = 14.0  # after the music
 HUSH_SECONDS = 1.2  # for a quiet passage to count as a hush, not a gap between beats
@@ -77,6 +80,7 @@ class StrokeBudget:
     abandon: float  # 0..1: how far strokes may depart from the picture
     hush: float  # 0..1: how long it has been quiet
     wash: float  # the share of the bare canvas to wash in
+    careful_wash: float  # the share of what is painted with care to wash over
 
 
 class Budgeter(Stateful):
@@ -96,11 +100,13 @@ class Budgeter(Stateful):
     def for_frame(self, frame: BrushFrame, stats: ViewStats) -> StrokeBudget:
         music, seconds = frame.music, frame.seconds
         aim = np.array([*astuple(frame.view), *frame.tint])
-        gliding = len(self.aim) > 0 and not np.array_equal(aim, self.aim)
-        self.aim = aim
-        if gliding or frame.change_left:
+        before, self.aim = self.aim if len(self.aim) else aim, aim
+        is_moving, is_tinted = (aim != before)[:4].any(), (aim != before)[4:].any()
+        scale, shift = frame.motion
+        is_carried = frame.moved_from and np.abs([shift, scale + shift - 1]).max() < LONGEST_CARRY
+        if is_tinted or (is_moving and not is_carried) or frame.change_left:
             self.settling_coats = SETTLING_COATS
-        if gliding or frame.change_left or not music.resting:
+        if is_moving or is_tinted or frame.change_left or not music.resting:
             self.resolving_coats = RESOLVING_COATS
 
         pace = MOST_PACE * float(np.tanh(PACE_GAIN * music.loudness**PACE_POWER / MOST_PACE))
@@ -118,7 +124,11 @@ class Budgeter(Stateful):
         needed = max(self._rate_needed(music.resting, pulse), changing)
         rates[BIG] += max(needed - rates[BIG].sum(), 0) * np.array([0.35, 0.65])
         rates[DETAIL] += CHANGE_DETAIL * changing * (1 - frame.change_left)
-        rates[FINE:] *= 1 - self.opening_coats / OPENING_COATS  # a painter starts with the broad
+        careful = rates[FINE] + 0.2 * rates[BIG].sum() + 1.5 * needed
+        rates[CAREFUL] = min(careful, max(MOST_CAREFUL_RATE, 1.5 * needed)) * frame.settings.care
+        rates[FINE:CAREFUL] *= (
+            1 - self.opening_coats / OPENING_COATS
+        )  # a painter starts with the broad
 
         coats = rates * seconds
         laid = coats[BIG].sum()
@@ -132,7 +142,15 @@ class Budgeter(Stateful):
             abandon=min(music.loudness + 0.3 * music.onset, 1),
             hush=0 if needed else self.hush,
             wash=wash,
+            careful_wash=frame.settings.care * self._careful_wash(frame, laid),
         )
+
+    def _careful_wash(self, frame: BrushFrame, laid: float) -> float:
+        """Small strokes alone would be slow to hide another picture, or another tint."""
+        if frame.change_left:
+            seconds_left = frame.change_left * frame.change_seconds
+            return min(frame.seconds / seconds_left, 1) * (frame.change_left < 0.6)
+        return min(laid / 2, 1) * (self.settling_coats > 0)
 
     def _rate_needed(self, resting: bool, pulse: float) -> float:
         """However quiet it is, big brushes must cover a blank canvas, or paint out a past view."""
@@ -145,7 +163,7 @@ class Budgeter(Stateful):
         shares = np.array([0.1 + 1.4 * music.bass**2 + 0.5 * music.onset, 0.2 + music.middle**2])
         rates = np.zeros(len(SIZES))
         # Soft music has its paint laid by the fine brush.
-        boldly = np.interp(music.loudness, BOLD_LOUDNESS, [0.03, 1])
+        boldly = np.interp(music.loudness, BOLD_LOUDNESS, [0, 1])
         rates[BIG] = FULL_RATE * pace * boldly * shares / shares.sum()
         treble = TREBLE_RATE * music.treble**2 * music.loudness
         rates[FINE] = LEAST_FINE_RATE + HUSH_RATE * self.hush**2 * pulse + treble

@@ -8,6 +8,7 @@ from ....support.arrays import Floats
 # them is motion and never a flash. Each is a deviation in lightness, then in hue.
 STREAKS = (0.11, 0.03)  # between one stroke's two paints
 STROKES = (0.07, 0.035)  # between strokes
+DARK = 0.2  # under this level they die away, so that black stays black
 
 
 def load_paints(
@@ -16,13 +17,12 @@ def load_paints(
     """From the colours along each path [places, strokes, 3], and how broken each may be."""
     mean = along.mean(axis=0)
     richness = 0.6 + (mean.max(axis=1) - mean.min(axis=1))[:, None]
-    # Folding halves the departures of paint that is nearly black.
-    reach = 1 + 0.6 * np.exp(-mean.mean(axis=1, keepdims=True) / 0.08)
+    reach = np.clip(mean.max(axis=1, keepdims=True) / DARK, 0, 1) ** 1.5
 
     def departure(deviations: tuple[float, float]) -> Floats:
-        light = random.uniform(-1.7, 1.7, (len(mean), 1)) * deviations[0] * reach
+        light = random.uniform(-1.7, 1.7, (len(mean), 1)) * deviations[0]
         hue = random.normal(0, deviations[1], mean.shape) * richness
-        shift: Floats = amounts[:, None] * (light + hue)
+        shift: Floats = amounts[:, None] * reach * (light + hue)
         return shift
 
     body = mean + contrast * departure(STROKES)
@@ -31,7 +31,7 @@ def load_paints(
 
 
 def _folded(paint: Floats) -> Floats:
-    """Lightness is folded back, not clipped, so that brushwork shows in black and in white too."""
+    """Lightness is folded back, not clipped, so that brushwork shows in white too."""
     lightness = paint.mean(axis=1, keepdims=True)
     paint = paint + 1 - np.abs(1 - np.abs(lightness)) - lightness
     folded: Floats = np.maximum(paint, 0) / np.maximum(paint.max(axis=1, keepdims=True), 1)

@@ -21,6 +21,7 @@ class BrushSettings(BaseModel):
     softness: Share = setting(0.0, "Brush: feathers the edges of strokes.")
     relief: Factor = setting(1.0, "Brush: how thick the lit paint stands.")
     broken_colour: Factor = setting(1.0, "Brush: how far a stroke strays from the true colour.")
+    care: bool = setting(True, "Brush: paint faces, lettering and masked parts finely.")
 
 
 BrushFrame = FrameContext[BrushSettings]

@@ -6,15 +6,18 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ....picture.view import looked_up
 from ....support.arrays import Floats
 from ....support.state import Stateful
 from ...canvas import REFERENCE_SIDE
 from ...context import record
-from .budget import DETAIL, SIZES, StrokeBudget
+from ...map_textures import Guide
+from .budget import CAREFUL, DETAIL, FINE, SIZES, StrokeBudget
+from .careful import CarefulPlan
 from .settings import BrushFrame
 from .view_stats import ViewStats
 
-START = record(place=2, width=1, length=1, boldness=1, detail=1)
+START = record(place=2, width=1, length=1, boldness=1, detail=1, careful=1)
 
 SEQUENCE_LENGTH = 54_000  # a product of powers of 2, 3 and 5, so that each lap is even
 LAP_SHIFT = np.array([0.7548776662, 0.5698402910, 0.6180339887])  # irrational: no lap repeats
@@ -23,6 +26,11 @@ FOCUS_RADIUS = 0.11  # of the picture
 MOST_CROWDING = 4.0  # times as many starts in detail as in the open
 SMALLEST_SCALE = 0.36  # of a big brush, in detail
 SHYNESS = 0.92
+MOST_CARE = 0.5  # past which a place is left to the careful brush
+FRESH_COATS = 4.0  # on what has just come into view
+FRESH_DEPTH = 0.025  # of the field, to which they reach in from its edge
+MOST_FRESH = 0.02  # of the field in one frame. After a jump, big brushes do the rest
+HUSH_SWELL = 1.1
 SIZE_SPREAD = (0.6, 1.4)
 
 
@@ -37,6 +45,12 @@ class Starts(Stateful):
         self, frame: BrushFrame, budget: StrokeBudget, stats: ViewStats, index: int
     ) -> NDArray[np.void]:
         """This frame's new walkers for one of the brushes."""
+        is_idle = not (budget.coats[index] or (index == FINE and frame.moved_from))
+        if is_idle or (index == CAREFUL and not frame.maps.cared_for):
+            return np.zeros(0, START)
+        if index == CAREFUL:
+            plan = CarefulPlan(frame, budget)
+            return plan.starts(self._next(index, plan.tries), START)
         size, settings, random = SIZES[index], frame.settings, frame.random
         # Loud music takes bigger brushes, as far as the view can bear them.
         room = stats.clarity**1.5 * (0.6 + 0.4 * stats.contrast)
@@ -44,17 +58,18 @@ class Starts(Stateful):
         width = size.width * settings.width**size.character * swell
         length = size.length * settings.length**size.character * swell
         crowding = 1 if index == DETAIL else MOST_CROWDING
-        self.owed[index] += crowding * budget.coats[index] * REFERENCE_SIDE**2 / (width * length)
-        tries = int(self.owed[index])
-        self.owed[index] -= tries
-        laps, within = np.divmod(self.cursors[index] + np.arange(tries), SEQUENCE_LENGTH)
-        self.cursors[index] += tries
-        shifted = _halton()[within] + (laps[:, None] + index) * LAP_SHIFT
-        sequence = shifted - np.floor(shifted)
+        tries = crowding * budget.coats[index] * REFERENCE_SIDE**2 / (width * length)
+        sequence = self._next(index, tries)
 
         shares = sequence[:, :2] * (1 + 2 * OVERHANG) - OVERHANG
+        if index == FINE and frame.moved_from:
+            fresh = _newly_in_view(
+                frame, crowding * FRESH_COATS * REFERENCE_SIDE**2 / (width * length)
+            )
+            shares, sequence = np.vstack([shares, fresh[:, :2]]), np.vstack([sequence, fresh])
         places = shares * frame.field.extent
-        detail, nearness = self._detail_at(frame, places / frame.field.extent)
+        points = frame.view.to_picture(shares)
+        detail, nearness, care = _guides_at(frame, points)
         detailed = np.clip(detail * 1.8 - 0.8, 0, 1)
         shrink = detailed * min(4 * size.boldness, 1)
         scale = 1 - (1 - SMALLEST_SCALE) * shrink * (1 - 0.3 * budget.abandon)
@@ -64,11 +79,14 @@ class Starts(Stateful):
             left_alone = np.maximum(nearness, budget.hush) * (not frame.change_left)
             shyness = SHYNESS * detailed * left_alone
             odds = scale**-1.35 / crowding * (1 - shyness)
-        kept = sequence[:, 2] < odds
+        if index == FINE:  # once it has the canvas to itself, it takes open places more broadly
+            opened = 1 + HUSH_SWELL * budget.hush * np.clip(1 - 2 * detail, 0, 1)
+            scale, odds = scale * opened, odds / opened**1.5
+        kept = (sequence[:, 2] < odds) & (care < MOST_CARE)
         if frame.change_left:
             kept &= frame.reached(shares)
 
-        starts = np.empty(kept.sum(), START)
+        starts = np.zeros(kept.sum(), START)
         starts["place"] = places[kept]
         starts["width"] = width * scale[kept] * random.uniform(*SIZE_SPREAD, len(starts))
         starts["length"] = length * scale[kept] * random.uniform(*SIZE_SPREAD, len(starts))
@@ -76,15 +94,41 @@ class Starts(Stateful):
         starts["detail"] = detail[kept]
         return starts
 
-    def _detail_at(self, frame: BrushFrame, shares: Floats) -> tuple[Floats, Floats]:
-        """The picture's detail, which counts for more near the focus; and that nearness."""
-        points = frame.view.to_picture(shares)
-        sides = np.array(frame.maps.regions.shape[1::-1])
-        columns, rows = np.clip(points * sides, 0, sides - 1).astype(int).T
-        across, down = ((points - frame.focus) * sides / np.sqrt(sides.prod())).T
-        nearness = np.exp(-0.5 * (across**2 + down**2) / FOCUS_RADIUS**2)
-        detail: Floats = frame.maps.regions[rows, columns, 3] / 255
-        return np.minimum(detail * (0.7 + 0.7 * nearness) + 0.2 * nearness, 1), nearness
+    def _next(self, index: int, count: float) -> Floats:
+        """The next points [n, 3] of one brush's sequence."""
+        self.owed[index] += count
+        tries = int(self.owed[index])
+        self.owed[index] -= tries
+        laps, within = np.divmod(self.cursors[index] + np.arange(tries), SEQUENCE_LENGTH)
+        self.cursors[index] += tries
+        shifted: Floats = _halton()[within] + (laps[:, None] + index) * LAP_SHIFT
+        return shifted - np.floor(shifted)
+
+
+def _guides_at(frame: BrushFrame, points: Floats) -> tuple[Floats, Floats, Floats]:
+    """The picture's detail, which counts for more near the focus; that nearness; and the care."""
+    height, width, _ = frame.maps.guides.shape
+    across, down = points[:, 0] - frame.focus[0], points[:, 1] - frame.focus[1]
+    away = across * across * (width / height) + down * down * (height / width)
+    nearness = np.exp(away * (-0.5 / FOCUS_RADIUS**2))
+    is_inside = np.maximum(np.abs(points[:, 0] - 0.5), np.abs(points[:, 1] - 0.5)) < 0.5 + OVERHANG
+    guides = looked_up(frame.maps.guides, points).T * is_inside
+    detail = guides[Guide.DETAIL] * (0.7 + 0.7 * nearness) + 0.2 * nearness
+    if frame.settings.care:  # so that strokes grow by degrees around a face
+        detail = np.maximum(detail, 0.85 * guides[Guide.NEAR_CARE])
+    return np.minimum(detail, 1), nearness, guides[Guide.CARE] * frame.settings.care
+
+
+def _newly_in_view(frame: BrushFrame, count: float) -> Floats:
+    """Points [n, 3] as of the sequence, `count` to the field's area, along the edges that lead."""
+    scale, shift = frame.motion
+    strips = np.maximum([*shift, *(1 - scale - shift)], 0)  # left, top, right and bottom
+    strips *= MOST_FRESH / max(strips.sum(), MOST_FRESH)
+    sides = np.repeat(np.arange(4), frame.random.poisson(count * strips))
+    points = frame.random.random((len(sides), 3))
+    depths = points[:, 0] * (strips[sides] + FRESH_DEPTH)
+    points[:, 0] = np.where(sides < 2, depths, 1 - depths)
+    return np.where(sides[:, None] % 2, points[:, [1, 0, 2]], points)
 
 
 @cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....picture.view import View, pixel_centres
-from ...map_textures import MapTextures
+from ...map_textures import PictureMaps
 
 SQUARES, PROBES = 12, 4  # a side: the view is judged in squares, each by some probes
 STRONG_CONTRAST = 0.2  # deviation of the squares' colours, from 0 to 1
@@ -22,9 +22,9 @@ class ViewStats:
     clarity: float  # of those shapes against its texture. A busy view is lost under broad brushes
 
     @classmethod
-    def of(cls, maps: MapTextures, view: View) -> "ViewStats":
+    def of(cls, maps: PictureMaps, view: View) -> "ViewStats":
         sides = np.array(maps.colours.shape[1::-1])
-        columns, rows = np.minimum(view.to_picture(_PLACES) * sides, sides - 1).astype(int).T
+        columns, rows = np.clip(view.to_picture(_PLACES) * sides, 0, sides - 1).astype(int).T
         probes = maps.colours[rows, columns] / np.float32(255)
         squares = probes.reshape(SQUARES, PROBES, SQUARES, PROBES, 3).mean(axis=(1, 3))
         shapes = squares.var(axis=(0, 1)).mean()
