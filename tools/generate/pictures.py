@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from inner_landscapes import Painter, Piece, Run, load_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+from tests.harness.pictures import drafted, painting, titled
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 PIECES = ("joy", "calm", "anxiety", "nostalgia", "grief")
@@ -37,6 +38,10 @@ def sheet(columns: Sequence[Sequence[Image.Image]]) -> Image.Image:
     return whole
 
 
+def cover() -> Piece:
+    return drafted(titled(ImageOps.fit(painting("grief"), (800, 800)), "NIGHT RIVER")[0])
+
+
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     pieces = [load_piece(name) for name in PIECES]
@@ -47,6 +52,13 @@ def main() -> None:
 
     both = [frames_of(piece, [HUSH, CLIMAX], (1080, 1080)) for piece in pieces]
     sheet(both).save(IMAGES / "pieces.jpg", quality=84)
+
+    shapes = [(768, 432), (243, 432), (432, 432)]
+    rows = [
+        [frames_of(p.changed(zoom=1), [CLIMAX], s)[0] for s in shapes] for p in (pieces[3], cover())
+    ]
+    framed = np.vstack([np.hstack([ImageOps.expand(f, GAP // 2) for f in row]) for row in rows])
+    Image.fromarray(framed).save(IMAGES / "framing.jpg", quality=84)
 
     view = wide.settings.model_dump(include={"focus", "zoom", "tint"})
     characters = [wide.changed(**piece.settings.model_dump() | view) for piece in pieces]

@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import psutil
 import soundfile
-from PIL import Image, ImageOps
+from PIL import Image
 
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.pieces.presets import bundled
@@ -75,20 +75,26 @@ def stress(desktop: Desktop, song: str, *options: str) -> None:
 
 
 def drop(desktop: Desktop, song: str, picture: str, *options: str) -> None:
-    def thumbnail(image: Image.Image) -> np.ndarray:
-        return np.asarray(ImageOps.fit(image.convert("RGB"), (24, 24)), float).ravel()
+    """The picture should be mostly of a hue that the piece lacks, so that its strokes show."""
+    colour = np.median(np.asarray(Image.open(picture).convert("RGB").resize((24, 24))), axis=(0, 1))
 
-    wanted = thumbnail(Image.open(picture))
-    with performing(desktop, song, "--set", "zoom=1", *options) as play:
-        time.sleep(4)
-        box = desktop.painted_box()
+    def share() -> float:
+        return float((np.abs(desktop.screen()[::6, ::6] - colour).max(axis=-1) < 45).mean())
+
+    with performing(desktop, song, *options) as play:
+        time.sleep(6)
+        before, began = share(), time.perf_counter()
         desktop.drop(Path(picture))
-        began, shown = time.perf_counter(), [np.zeros_like(wanted) + np.arange(len(wanted)) % 2]
-        while np.corrcoef(shown[-1], wanted)[0, 1] < 0.85 and time.perf_counter() < began + 300:
-            time.sleep(1)
-            shown.append(thumbnail(Image.fromarray(desktop.screen()).crop(box)))
-        least = np.abs(np.diff(shown[1:], axis=0)).mean(axis=1).min()
-        print(f"On screen after {time.perf_counter() - began:.0f} s. Least motion: {least:.1f}")
+        dropped = time.perf_counter()
+        play.said("Now painting")
+        told = time.perf_counter()
+        while share() < before + 0.001 and time.perf_counter() < began + 10:
+            pass
+        seen = time.perf_counter()
+        play.said("Learned", patience=300)
+        marks = np.subtract([dropped, told, seen, time.perf_counter()], began).round(2)
+        print("Seconds to the drag's end, the change, strokes on screen and the network:", marks)
+        time.sleep(3)
         desktop.press("q")
         play.finish()
 

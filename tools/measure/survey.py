@@ -4,8 +4,8 @@
 
 A PIECE is a picture, which is trained on the demo track, or NAME=PICTURE for an existing piece.
 A SONG is a file, or own.
-The focus is centred, since `likeness` assumes that. `span` is the distance in decibels between the
-song's loudest and quietest fifths.
+The view is held on a centred focus, since `likeness` assumes that.
+`span` is the distance in decibels between the song's loudest and quietest fifths.
 """
 
 import argparse
@@ -35,7 +35,9 @@ def main() -> None:
     parser.add_argument("--fps", default="30")
     parser.add_argument("--end", type=float)
     arguments = parser.parse_args()
-    changes = {"focus": (0.5, 0.5)} | dict(change.split("=") for change in arguments.set)
+    changes = {"focus": (0.5, 0.5), "framing": "crop", "view": "focus"} | dict(
+        change.split("=") for change in arguments.set
+    )
     run = Run(size_of("--size", arguments.size), fps_of("--fps", arguments.fps))
 
     print("|", " | ".join(COLUMNS), "|\n" + "|---" * len(COLUMNS) + "|")

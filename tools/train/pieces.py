@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from inner_landscapes import Recipe, train_piece
-from inner_landscapes.pieces.presets import read_preset
 
 ROOT = Path(__file__).parents[2]
 HELLAND = "by Tanner Helland, CC BY 4.0, https://github.com/tannerhelland/free-music"
@@ -43,7 +42,6 @@ def main(folder: str, *names: str) -> None:
         recipe = Recipe(
             grade_strength=grade,
             crops=(1, middle / 512, close / 512),
-            focus=read_preset(ROOT / f"presets/{name}.toml").settings.focus,
             steps=3000,
             credits=f"Picture: {picture}, public domain. Music: {music}.",
         )
