@@ -106,7 +106,7 @@ class Session(ExitStack):
         """Drivers compile a shader at its first use, which the music should not wait through."""
         engine = Engine(self.window.gl, self.controller.request().piece.checkpoint, self.run)
         blank = engine.save()
-        engine.change(engine.checkpoint)
+        engine.change_left = 1.0
         for style in STYLES:
             engine.step(np.zeros(0), Settings(style=style, framing="fit"))
         engine.step(np.zeros(0), Settings(), work=2 * float(self.run.fps))  # to the opening's wash

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from PIL import Image
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn.functional import interpolate, max_pool2d
 
 from ..picture.subjects import Findings, Kind, Subject, edges_of, parts_of
-from ..picture.view import size_for
+from ..picture.view import pixel_centres, size_for
 from ..support.arrays import Floats
 from .finder_model import MULTIPLE, STRIDE, USUAL_SIZE, FinderNetwork, Output
 from .maps import blur
@@ -28,6 +29,7 @@ SURE_FACE, SURE_LETTERING = 0.53, 0.78
 SEEN_TWICE = 0.1  # the grain past which two of the looks should agree on a thing
 MOST_FACES, MOST_LINES, MOST_FIGURES, MOST_DETAILS = 48, 16, 6, 8
 DETAIL_SIDES = (0.07, 0.17)  # the least and the most that one reaches from its centre
+MOST_INKS = 5  # that make up most of a logo
 PLAIN_LEVELS = 0.07  # within which a colour is that of the ground
 
 
@@ -44,9 +46,16 @@ def find(image: Image.Image) -> Findings:
         :MOST_FACES
     ]
     named = [*sorted(faces, key=lambda face: -face.grain * face.weight), *_lettering(looks, maps)]
-    figures = [*_on_plain_ground(pixels), *_figures(figure.numpy(), interest)]
+    figures = list(_figures(figure.numpy(), interest))
+    if not faces and (ink := _on_plain_ground(pixels)).any():
+        inks = np.sort(np.bincount((pixels[ink] * 11.99).astype(int) @ [144, 12, 1]))
+        is_flat = inks[-MOST_INKS:].sum() > 0.6 * inks.sum()
+        figures = [Subject(Kind.EMBLEM if is_flat else Kind.FIGURE, *edges_of(ink), 0.04, 1)]
+        interest = np.maximum(
+            interest, 0.8 * max_pool2d(torch.tensor(ink * 1.0)[None], 3, 1, 1)[0].numpy()
+        )
     subjects = (*named, *figures, *_details(interest, named))
-    stored = tuple(Subject(s.kind, *np.clip(s[1:], 0, 1).astype("f4").tolist()) for s in subjects)
+    stored = tuple(subject.as_stored() for subject in subjects)
     return Findings(stored, (interest * 255).astype(np.uint8), np.zeros((height, width), np.uint8))
 
 
@@ -144,17 +153,20 @@ def _interest(pixels: Tensor, figure: Tensor, saliency: Tensor) -> Floats:
     contrast = blur((picture - blur(picture, 5)).norm(dim=1, keepdim=True), 2.5)[0, 0]
     contrast = (contrast / (contrast.quantile(0.98) + 0.02)).clamp(max=1)
     interest = (saliency * (0.6 + 0.4 * figure) + 0.3 * contrast) * (0.4 + 0.6 * contrast.sqrt())
+    # People put what they care about near the middle, and it is more than its outline.
+    interest = blur(interest[None, None], 2)[0, 0]
+    interest *= torch.from_numpy(1 - np.square(pixel_centres(*interest.shape[::-1]) - 0.5).sum(-1))
     scaled: Floats = (interest / interest.max()).numpy()
     return scaled
 
 
-def _on_plain_ground(pixels: Floats) -> Iterator[Subject]:
-    """A logo, a drawing, or a thing in a studio."""
-    rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    ground = np.median(rim, axis=0)
-    is_plain = (np.abs(rim - ground).max(axis=1) < PLAIN_LEVELS).mean() > 0.95
-    if is_plain and (ink := np.abs(pixels - ground).max(axis=2) > 2 * PLAIN_LEVELS).any():
-        yield Subject(Kind.FIGURE, *edges_of(ink), 0.04, 1)
+def _on_plain_ground(pixels: Floats) -> NDArray[np.bool]:
+    """Where a logo, a drawing or a thing in a studio is, if that is what the picture shows."""
+    sides = pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]
+    ground = np.median(np.concatenate(sides), axis=0)
+    plain = [(np.abs(side - ground).max(axis=1) < PLAIN_LEVELS).mean() for side in sides]
+    is_plain = min(plain) > 0.4 and np.mean(plain) > 0.72  # a logo may touch its edges
+    return np.asarray((np.abs(pixels - ground).max(axis=2) > 2 * PLAIN_LEVELS) & is_plain)
 
 
 def _figures(figure: Floats, interest: Floats) -> Iterator[Subject]:

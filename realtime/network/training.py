@@ -52,7 +52,7 @@ class Recipe:
     grade_strength: float = 1.0  # the grid recipe's
     frequencies: tuple[int, ...] = (1, 2, 4, 8, 16)  # the classic recipe's
     crops: tuple[float, float, float] = CROPS
-    focus: Pair | None = None  # that of a preset which is being trained again, or else found
+    focus: Pair | None = None  # that of a preset which is being trained again, or else the centre
     steps: int | None = None
     seed: int = 0
     credits: str = ""

@@ -37,7 +37,7 @@ class Travel(Stateful):
         name: name
         for name in (
             *("view", "origin", "goal", "progress", "move_seconds", "held_seconds", "hold_seconds"),
-            *("level", "heard_level", "moves", "details_seen", "recent", "is_free", "focus"),
+            *("level", "heard_level", "moves", "details_seen", "recent", "is_free", "asked"),
         )
     }
 
@@ -48,7 +48,7 @@ class Travel(Stateful):
     def restart(self) -> None:
         """For a new picture, or a new shape of field."""
         nowhere: Floats = np.zeros(0)
-        self.view = self.origin = self.goal = self.focus = nowhere
+        self.view = self.origin = self.goal = self.asked = nowhere
         self.recent: Floats = np.zeros((0, 4))
         self.progress, self.move_seconds = 1.0, 0.0
         self.held_seconds, self.hold_seconds = 0.0, FIRST_HOLD_SECONDS
@@ -68,16 +68,19 @@ class Travel(Stateful):
 
     def roam(self, framing: Framing, pace: Pace) -> None:
         """One frame of choosing its own views."""
-        before, self.focus = self.focus, np.array(framing.shape.focus or ())
-        is_refocused = self.level and not np.array_equal(before, self.focus)
-        if is_refocused or (len(self.view) and not self.is_free):
+        before, self.asked = (
+            self.asked,
+            np.array([framing.shape.widens, *(framing.shape.focus or ())], float),
+        )
+        is_reframed = self.level and not np.array_equal(before, self.asked)
+        if is_reframed or (len(self.view) and not self.is_free):
             self.glide_from(self.view, pace.glide_seconds)
             self.level, self.held_seconds = 0, 0.0
         self.is_free = True
         if self.progress == 1:
             self.held_seconds += pace.speed * pace.seconds
             is_prompted = pace.level != self.heard_level and self.hold_seconds <= FIRST_HOLD_SECONDS
-            due = LEAST_HOLD_SECONDS if is_prompted and self.moves else self.hold_seconds
+            due = LEAST_HOLD_SECONDS if is_prompted and len(self.recent) else self.hold_seconds
             if pace.speed and self.held_seconds > due:
                 self._set_out(framing, pace)
         self.goal = self.goal if self.level else framing.widest

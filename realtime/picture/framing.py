@@ -20,6 +20,8 @@ HEAD_ROOM = (0.32, 0.8, 0.35)
 BODY_ROOM = (1.2, 0, 6)
 LETTER_ROOM = (0.3, 0.3, 0.3)
 SMALLEST_FACE, SMALLEST_PORTRAIT, SMALLEST_TITLE = 0.045, 0.09, 0.04  # grains
+SURE_FACE = 0.76  # the weight and the grain together of one, for a picture to be of people
+STRONG_FIGURE, STRONG_DETAIL = 0.25, 0.6  # weights
 SURE_TITLE = 0.86  # the weight that it takes, since a false one would hold the view still
 MOST_SITTERS = 2  # more make a group, which need not always be seen whole
 WIDEST_SCALE = 3.6
@@ -55,13 +57,14 @@ class Framing:
 
         faces, lines = findings.of_kind(Kind.FACE), findings.of_kind(Kind.LETTERING)
         least = max(SMALLEST_FACE, 0.45 * max((face.grain for face in faces), default=0))
-        self._faces = [face for face in faces if face.grain > least]
+        large = [face for face in faces if face.grain > least]
+        self._faces = large if any(face.weight + face.grain > SURE_FACE for face in large) else []
         is_portrait = len(self._faces) <= MOST_SITTERS
         sitters = [f for f in self._faces if is_portrait and f.grain > SMALLEST_PORTRAIT]
         titles = [line for line in lines if line.weight > SURE_TITLE]
         least = max(SMALLEST_TITLE, 0.4 * max((line.grain for line in titles), default=0))
         titles = [line for line in titles if line.grain > least]
-        self._always = [*findings.of_kind(Kind.MASK), *sitters, *titles]
+        self._always = [*findings.of_kind(Kind.MASK, Kind.EMBLEM), *sitters, *titles]
         # What the widest view leaves out of a cover or a portrait is never visited.
         self._wholeness = 3.0 if titles else 1.1 if self._always else 0.6
         others = findings.of_kind(Kind.DETAIL, Kind.FIGURE)
@@ -96,8 +99,7 @@ class Framing:
             )
         widest = float(self.scale_of(self.widest))
         views = self._views(np.geomspace(self.shape.closest, max(0.85 * widest, 1), 7), kept)
-        held = shares_seen(views, self._edges(self._findings.subjects)) > 1 - SLACK
-        is_apt = (held.any(axis=1) & ~self._is_headless(views)) | bool(self.shape.focus)
+        is_apt = (self._holds_something(views) & ~self._is_headless(views)) | bool(self.shape.focus)
         views = views[~self.cuts(views) & is_apt]
         inner = views + 0.17 * (views[:, [2, 3, 0, 1]] - views)
         middle, whole = self._interest(inner), self._interest(views)
@@ -166,6 +168,20 @@ class Framing:
         best: Floats = views[(costs + 2 * self._faults(views)).argmin()]
         return best
 
+    def _holds_something(self, views: Floats) -> NDArray[np.bool]:
+        """In a picture of an animal, that must be the animal."""
+        figures = [f for f in self._findings.of_kind(Kind.FIGURE) if f.weight > STRONG_FIGURE]
+        strong = [
+            s for s in self._findings.subjects if s.kind != Kind.DETAIL or s.weight > STRONG_DETAIL
+        ]
+        holds = (shares_seen(views, self._edges(strong)) > 1 - SLACK).any(axis=1)
+        if figures and not (self._faces or self._always):
+            edges = self._edges(figures)
+            holds &= (np.maximum(shares_seen(views, edges), shares_seen(edges, views).T) > 0.7).any(
+                axis=1
+            )
+        return np.asarray(holds)
+
     def _is_headless(self, views: Floats) -> NDArray[np.bool]:
         """Which of the views show someone's body, and nobody's face."""
         faces = self._findings.of_kind(Kind.FACE)
@@ -176,7 +192,8 @@ class Framing:
         return np.asarray(shows_body.any(axis=1) & ~shows_face.any(axis=1))
 
     def _edges(self, subjects: "list[Subject] | tuple[Subject, ...]") -> Floats:
-        rooms = {Kind.FACE: FACE_ROOM, Kind.LETTERING: LETTER_ROOM, Kind.FIGURE: (1, 1, 1)}
+        rooms = {Kind.FACE: FACE_ROOM, Kind.LETTERING: LETTER_ROOM}
+        rooms |= dict.fromkeys([Kind.FIGURE, Kind.EMBLEM], (1, 1, 1))
         grown = [s.grown(self._aspect, *rooms.get(s.kind, (0, 0, 0))) for s in subjects]
         return np.reshape(grown, (-1, 4)).clip(0, 1)
 
@@ -222,12 +239,16 @@ class Framing:
         faults += 0.3 * (4 * seen * (1 - seen)) @ [detail.weight**2 for detail in details]
         edges = self._edges([] if self._faces else figures)
         is_beheaded = (shares_seen(views, edges) > 0.15) & (views[:, 1:2] > edges[:, 1] + 0.04)
-        faults += 0.3 * is_beheaded.any(axis=1)
+        faults += 0.55 * is_beheaded.any(axis=1)
         corners, sizes = views[:, :2], views[:, 2:] - views[:, :2]
+        for emblem in self._findings.of_kind(Kind.EMBLEM):
+            faults += 25 * np.square((emblem.centre - corners) / sizes - 0.5).sum(axis=1)
         if not self._faces:
             return np.asarray(faults)
         heads = np.clip([face.grown(self._aspect, *HEAD_ROOM) for face in self._faces], 0, 1)
         shown = shares_seen(views, self._edges(self._faces)) > 0.5
+        chests = np.array([face.grown(self._aspect, 0.5, -1, 2) for face in self._faces])
+        faults += 0.9 * (shares_seen(views, chests) * ~shown).max(axis=1)
         weights = shown / np.maximum(shown.sum(axis=1, keepdims=True), 1)
         faults += 1.2 * (weights * (1 - shares_seen(views, heads))).sum(axis=1)
         places = (weights @ [face.centre for face in self._faces] - corners) / sizes

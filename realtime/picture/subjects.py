@@ -21,9 +21,10 @@ class Kind(IntEnum):
 
     FACE = 0
     LETTERING = 1
-    FIGURE = 2  # a person, an animal, or whatever lies on a plain ground
+    FIGURE = 2  # a person, an animal, or a photographed thing on a plain ground
     DETAIL = 3  # anything else that draws the eye
     MASK = 4  # a part of the user's mask
+    EMBLEM = 5  # a design in a few colours on a plain ground, such as a logo
 
 
 class Subject(NamedTuple):
@@ -40,6 +41,10 @@ class Subject(NamedTuple):
     @property
     def centre(self) -> Pair:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def as_stored(self) -> "Subject":
+        """As a checkpoint's file will hold it, so that a replay frames it in the same way."""
+        return Subject(self.kind, *np.clip(self[1:], 0, 1).astype(np.float32).tolist())
 
     def grown(self, aspect: float, sides: float, above: float, below: float) -> Floats:
         """Its four edges, each moved out by so many grains."""
@@ -58,13 +63,14 @@ class Findings:
 
     def with_mask(self, mask: Image.Image) -> "Findings":
         """The light parts of `mask`, which covers the picture, take the place of any before."""
-        small = np.asarray(mask.convert("L").resize(self.mask.shape[::-1], Image.Resampling.BOX))
-        parts = [
-            Subject(Kind.MASK, *edges_of(part), MASK_GRAIN, 1)
-            for part in parts_of(small > 127, MOST_MASK_PARTS)
-        ]
+        light = mask.convert("L").point(lambda level: 255 * (level > 127))
+        marked = np.asarray(light.resize(self.mask.shape[::-1], Image.Resampling.BOX)) > 0
+        parts = parts_of(marked, MOST_MASK_PARTS)
+        if parts:  # the last takes in any that are past the limit
+            parts[-1] = marked & ~np.any([marked & False, *parts[:-1]], axis=0)
+        masked = (Subject(Kind.MASK, *edges_of(part), MASK_GRAIN, 1).as_stored() for part in parts)
         found = (subject for subject in self.subjects if subject.kind != Kind.MASK)
-        return replace(self, subjects=(*found, *parts), mask=small)
+        return replace(self, subjects=(*found, *masked), mask=marked * np.uint8(255))
 
 
 def parts_of(marked: NDArray[np.bool], most: int) -> list[NDArray[np.bool]]:

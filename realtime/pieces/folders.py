@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 
 from ..errors import LandscapeError
-from ..picture.reading import is_picture
+from ..picture.reading import RAW_SUFFIXES, is_picture
 from .masks import MASK_ENDING
 from .presets import checkpoint_named_by, is_preset
 
-NOT_PIECES = (MASK_ENDING, ".sheet.png")
+NOT_PIECES = (MASK_ENDING, ".sheet.png", ".svg", ".svgz", *RAW_SUFFIXES.split())
 MOST_PIECES = 1000
 
 

@@ -54,13 +54,16 @@ class Trainer:
             return picture.is_file() and cache.key_of(picture, background) == key
 
         try:  # The file may be replaced at any time, and another picture must not get its key.
-            checkpoint = self.trained(picture, background, key) if is_unchanged() else None
+            is_wanted = is_unchanged() and not cache.find(key)
+            checkpoint = self.trained(picture, background, key) if is_wanted else None
             if checkpoint and is_unchanged():
                 cache.store(key, checkpoint)
                 log.info(f"Learned {picture.name}.")
             self._asked.discard(key)
         except Exception as error:  # or it would be lost on this thread
-            if self._child.is_enabled:
+            if not picture.exists():  # it may come back
+                self._asked.discard(key)
+            elif self._child.is_enabled:
                 log.warning(f"{describe(error)} {picture.name} is painted from its own pixels.")
         self.news = ""
 

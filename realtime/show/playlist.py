@@ -39,6 +39,7 @@ class Playlist:
         # The entries, with a folder's pieces in its place; and what is added to a turn's number,
         # so that the show keeps its place when they change. The two are replaced together.
         self._listed = self._scanned(), 0
+        self._last: int | None = None  # the number of the turn that was last opened
 
     @property
     def entries(self) -> list[Entry]:
@@ -92,6 +93,7 @@ class Playlist:
             for n in range(number, number + 2 * len(self.entries) * step, step):
                 known = self.faults.get(index := self.index_of(n))
                 if turn := self._tried(n, index, self.entries[index]):
+                    self._last = n
                     return turn
                 if self.faults[index] != known:
                     self.tell_of(index)
@@ -104,8 +106,8 @@ class Playlist:
         self, number: int, index: int, entry: Entry, learning: Progress | None = None
     ) -> Turn | None:
         try:
+            song = SoundFile(entry.sound) if entry.sound else None  # first, since it is quick
             piece = self._piece_of(entry, learning)
-            song = SoundFile(entry.sound) if entry.sound else None
             turn = Turn(number, entry, piece.changed(entry.changes), song)
         except Exception as error:  # whatever it is, the others must still play
             self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
@@ -144,14 +146,17 @@ class Playlist:
         return entries
 
     def _follow_folders(self, number: int) -> None:
-        """Turn `number` keeps its entry, or gets the next one that is still there."""
+        """Turn `number` follows on from the last, or keeps its entry, or gets the nearest."""
         (before, shift), entries = self._listed, self._scanned()
         if entries == before:
             return
         places = {(entry.where, entry.piece): index for index, entry in enumerate(entries)}
         now_at = [places.get((entry.where, entry.piece)) for entry in before]
-        due = self.index_of(number)
-        index = next((at for at in now_at[due:] if at is not None), 0)
+        due, last = self.index_of(number), now_at[self.index_of(number - 1)]
+        new = (n for n, e in enumerate(entries) if e.where == before[due].where and n not in now_at)
+        index = next((at for at in [now_at[due], *new, *now_at[due:]] if at is not None), 0)
+        if self.show.order == "listed" and self._last == number - 1 and last is not None:
+            index = (last + 1) % len(entries)
         self._listed = entries, shift
         self._listed = entries, shift + self.number_of(index, number) - number
         moved = {now_at[at]: fault for at, fault in self.faults.items()}

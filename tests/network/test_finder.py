@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from inner_landscapes import LandscapeError, Recipe, load_piece, train_piece
 from inner_landscapes.network.finder import find
@@ -37,7 +37,14 @@ def test_a_title_is_found_and_a_landscape_has_none_nor_any_face():
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 900), (3000, 3), (40, 30)])
 def test_a_blank_picture_of_any_shape_has_no_face_or_lettering(size):
-    assert find(Image.new("RGB", size)).of_kind(Kind.FACE, Kind.LETTERING, Kind.FIGURE) == []
+    assert find(Image.new("RGB", size)).of_kind(Kind.FACE, Kind.LETTERING, Kind.EMBLEM) == []
+
+
+def test_all_of_a_logo_is_one_subject_though_it_touches_its_edges():
+    pen = ImageDraw.Draw(logo := Image.new("RGB", (300, 200), "white"))
+    pen.circle((60, 100), 62, "navy")
+    pen.regular_polygon((220, 60, 62), 3, fill="red")
+    assert edges(find(logo), Kind.EMBLEM).ravel() == pytest.approx([0, 0, 0.91, 0.81], abs=0.02)
 
 
 def test_an_older_checkpoint_has_its_findings_worked_out():

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from inner_landscapes.paint.travel import Pace, Travel
 from inner_landscapes.picture.framing import Framing, Shape, overlaps, shares_seen
@@ -96,6 +97,14 @@ def test_a_focus_wins_over_a_face(canvas):
     )
     views = np.vstack([journey(framing, 90), framing.at_level(2)])
     assert shares_seen(views, np.array([[0.84, 0.84, 0.86, 0.86]])).min() == pytest.approx(1)
+
+
+def test_every_mark_of_a_mask_is_a_subject_however_thin_and_however_many():
+    blank, marks = np.zeros((100, 100), np.uint8), np.zeros((500, 500), np.uint8)
+    marks[100:200, 7::20] = 255
+    subjects = Findings((), blank, blank).with_mask(Image.fromarray(marks)).subjects
+    for across in np.arange(7.5, 500, 20) / 500:
+        assert any(subject.left < across < subject.right for subject in subjects)
 
 
 def test_connected_parts_come_in_order_of_size():

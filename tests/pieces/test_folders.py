@@ -27,6 +27,7 @@ def folder(tmp_path, monkeypatch):
     (folder / "tree.toml").write_text('checkpoint = "calm"')
     (folder / "show.toml").write_text('[[pieces]]\npiece = "."\nduration = 7\n')
     (folder / "notes.txt").write_text("for the opening")
+    (folder / "Sea 10.CR2").write_text("what the camera saved beside it")
     (folder / "older").mkdir()
     return folder
 
@@ -84,3 +85,18 @@ def test_a_show_follows_its_folder_and_keeps_its_place(folder, log):
         [255, 0, 0], abs=12
     )
     assert log.warnings == []
+
+
+def test_a_picture_at_the_end_or_under_a_new_name_plays_in_this_round(folder):
+    (feed := folder / "older").with_suffix(".toml").write_text(
+        '[[pieces]]\npiece = "older"\nduration = 7\n[[pieces]]\npiece = "joy"\nduration = 7'
+    )
+    put(feed / "1.png")
+    with closing(Playlist(read_show(feed.with_suffix(".toml")))) as playlist:
+        played = [playlist.turn_from(0)]
+        put(feed / "2.png")
+        played += [playlist.turn_from(1), playlist.turn_from(2)]
+        for old in ("1.png", "2.png"):
+            (feed / old).replace(feed / "3.png")
+        played.append(playlist.turn_from(3))
+    assert [turn.piece.name for turn in played] == ["1", "2", "joy", "3"]

@@ -9,6 +9,7 @@ from ....support.arrays import Floats
 STREAKS = (0.11, 0.03)  # between one stroke's two paints
 STROKES = (0.07, 0.035)  # between strokes
 DARK = 0.2  # under this level they die away, so that black stays black
+WHITE = (0.86, 1.0)  # here they can only darken, so they are eased
 
 
 def load_paints(
@@ -18,6 +19,7 @@ def load_paints(
     mean = along.mean(axis=0)
     richness = 0.6 + (mean.max(axis=1) - mean.min(axis=1))[:, None]
     reach = np.clip(mean.max(axis=1, keepdims=True) / DARK, 0, 1) ** 1.5
+    reach *= np.interp(mean.mean(axis=1, keepdims=True), WHITE, (1, 0.45))
 
     def departure(deviations: tuple[float, float]) -> Floats:
         light = random.uniform(-1.7, 1.7, (len(mean), 1)) * deviations[0]
