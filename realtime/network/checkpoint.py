@@ -27,7 +27,7 @@ from ..support.fields import Share
 from ..support.files import check_readable
 from .finder import find
 from .maps import Maps, picture_maps
-from .model import ColourNetwork, Shape, colours_at
+from .model import ColourNetwork, Shape, colours_at, colours_of
 
 FORMAT = 2  # format 1 lacks the findings, and the last two fields of the header
 HEADER_KEY = "inner_landscapes"  # one key, since safetensors writes several in any order
@@ -97,6 +97,10 @@ class Checkpoint:
     def _picture(self) -> Pixels:
         """At twice the maps' size, as the network gives it."""
         height, width, _ = self.maps.regions.shape
+        if self.header.is_draft:  # its grid is the picture, and that is quicker to read
+            grid = colours_of(self.network.grids[0].detach()[0]).permute(1, 2, 0)
+            image = Image.fromarray((grid * 255 + 0.5).byte().numpy())
+            return np.asarray(image.resize((2 * width, 2 * height), Image.Resampling.BILINEAR))
         is_grid = self.header.recipe == "grid"
         finer = 2 if is_grid else 1
         # A classic network shows its widest view when it is quiet.

@@ -4,6 +4,7 @@ A small network that comes with the program maps a colour and a Mel frame to pai
 picture itself as its grid, it is a checkpoint like any other.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -11,28 +12,23 @@ from pathlib import Path
 import numpy as np
 import torch
 from PIL import Image
-from torch import Tensor
 
 from .checkpoint import Checkpoint, load_checkpoint
 from .finder import find
 from .maps import as_tensor, make_maps
-from .model import ColourNetwork, one_thread
+from .model import ColourNetwork, features_of, one_thread
 
 DIRECT = Path(__file__).with_name("direct.safetensors")
-DRAFT_PIXELS = 600_000  # which keeps it under 4 MB in a take
+DRAFT_PIXELS = 370_000  # an eighth of each side of 24 megapixels, at which a JPEG opens quickest
 LEAST_PIXELS = 256**2
-
-
-def features_of(colours: Tensor) -> Tensor:
-    """Nearly the inverse of the network's last step, so that black and white come out exactly."""
-    return colours.logit(0.002) / 4
 
 
 @torch.no_grad()
 def draft(image: Image.Image, source: str) -> Checkpoint:
     """`source` names the picture, as the header of its trained checkpoint will."""
-    direct = _direct()
-    with one_thread():
+    image.load()  # or both threads would
+    with ThreadPoolExecutor(1) as other, one_thread():
+        finding, direct = other.submit(find, image), _direct()
         picture = as_tensor(image, np.clip(image.width * image.height, LEAST_PIXELS, DRAFT_PIXELS))
         weights = direct.network.state_dict()
         # Its fourth input is the picture's mean lightness, which is the same at every place.
@@ -46,7 +42,7 @@ def draft(image: Image.Image, source: str) -> Checkpoint:
         maps = make_maps(image, direct.header.crops)
     own = {"shape": shape, "picture_aspect": image.width / image.height, "source": source}
     header = direct.header.model_copy(update=own)
-    return replace(direct, header=header, network=network, maps=maps, found=find(image))
+    return replace(direct, header=header, network=network, maps=maps, found=finding.result())
 
 
 @cache

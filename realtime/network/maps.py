@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageFilter
 from torch import Tensor
-from torch.nn.functional import avg_pool2d, conv2d, normalize, pad
+from torch.nn.functional import avg_pool2d, normalize, pad
 
 from ..paint.map_textures import PictureMaps
 from ..picture.care import care_map, cared_for
@@ -32,7 +33,8 @@ class Maps:
 def make_maps(image: Image.Image, crops: tuple[float, ...]) -> Maps:
     large = as_tensor(image, 4 * MAP_AREA)
     small = avg_pool2d(large, 2)
-    regions = [_openness(large, crop) for crop in crops]
+    grey = large.mean(1, keepdim=True)
+    regions = [_openness(grey, crop) for crop in crops]
     tensor = avg_pool2d(_structure_tensor(large), 2)
     flow = torch.cat([_flow(tensor, 1.0), _flow(tensor, 4.0)], 1)
     return Maps(_pixels(torch.cat([*regions, _detail(small)], 1)), _pixels(flow / 2 + 0.5))
@@ -62,13 +64,13 @@ def edge_weights(picture: Tensor) -> Tensor:
 def _openness(picture: Tensor, crop: float) -> Tensor:
     """The low-edge regions, blurred, at the scale at which this zoom level sees them."""
     edges = avg_pool2d(blur(_edges(blur(picture, 1.5 * crop)), 3 * crop), 2)
-    return blur((edges <= edges.quantile(OPEN_SHARE)).float(), 2.5 * crop)
+    return blur((edges <= float(np.quantile(edges.numpy(), OPEN_SHARE))).float(), 2.5 * crop)
 
 
 def _detail(picture: Tensor) -> Tensor:
     """Marks the size of an eye or a distant figure. A long edge counts for less than a corner."""
     tensor = blur(_structure_tensor(blur(picture.sqrt(), 0.9)), 1.8)
-    strength, directed = tensor[:, :1], tensor[:, 1:].norm(dim=1, keepdim=True)
+    strength, directed = tensor[:, :1], torch.hypot(tensor[:, 1:2], tensor[:, 2:])
     return _scaled((strength - 0.8 * directed).clamp(min=0).sqrt(), 0.97)
 
 
@@ -98,14 +100,17 @@ def _gradients(picture: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def blur(image: Tensor, sigma: float) -> Tensor:
+    """In NumPy, which does this ten times as fast as a convolution of so few channels."""
     reach = int(3 * sigma) + 1
-    bell = torch.softmax(-0.5 * (torch.arange(-reach, reach + 1) / sigma) ** 2, 0)
-    planes = pad(image.transpose(0, 1), (reach,) * 4, mode="replicate")
-    return conv2d(conv2d(planes, bell.view(1, 1, 1, -1)), bell.view(1, 1, -1, 1)).transpose(0, 1)
+    bell = torch.softmax(-0.5 * (torch.arange(-reach, reach + 1) / sigma) ** 2, 0).numpy()
+    values = pad(image.contiguous(), (reach,) * 4, mode="replicate").numpy()
+    for axis in (2, 3):
+        values = np.einsum("...k,k", sliding_window_view(values, len(bell), axis), bell, order="C")
+    return torch.from_numpy(values)
 
 
 def _scaled(values: Tensor, quantile: float) -> Tensor:
-    return (values / (values.quantile(quantile) + 1e-3)).clamp(max=1)
+    return (values / (float(np.quantile(values.numpy(), quantile)) + 1e-3)).clamp(max=1)
 
 
 def _pixels(image: Tensor) -> Pixels:

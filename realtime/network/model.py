@@ -110,3 +110,12 @@ def one_thread() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(threads)
+
+
+def features_of(colours: Tensor) -> Tensor:
+    """Nearly the inverse of the network's last step, so that black and white come out exactly."""
+    return colours.logit(0.002) / 4
+
+
+def colours_of(features: Tensor) -> Tensor:
+    return (4 * features).sigmoid()

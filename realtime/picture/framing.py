@@ -24,7 +24,7 @@ SURE_FACE = 0.76  # the weight and the grain together of one, for a picture to b
 STRONG_FIGURE, STRONG_DETAIL = 0.25, 0.6  # weights
 SURE_TITLE = 0.86  # the weight that it takes, since a false one would hold the view still
 MOST_SITTERS = 2  # more make a group, which need not always be seen whole
-WIDEST_SCALE = 3.6
+WIDEST_SCALES = (3.6, 24)  # by choice, and to keep whole what must be, such as a long wordmark
 CENTRING = (0.3, 2.0)  # across and down: a landscape needs both its ground and its sky
 PLACES = 13  # that are tried along each side
 MOST_DETAILS = 40
@@ -48,7 +48,6 @@ class Framing:
         """`colours` and `aspect` are the picture's."""
         self.shape, self._findings, self._aspect = shape, findings, aspect
         self._filling = np.minimum([shape.aspect / aspect, aspect / shape.aspect], 1)
-        self._most = min(1 / self._filling.min(), WIDEST_SCALE) if shape.widens else 1
         rims = colours[:, :2], colours[:2], colours[:, -2:], colours[-2:]
         self._busy = np.minimum([rim.reshape(-1, 3).std(axis=0).mean() / 45 for rim in rims], 1)
         self._sums = np.pad(
@@ -67,6 +66,8 @@ class Framing:
         self._always = [*findings.of_kind(Kind.MASK, Kind.EMBLEM), *sitters, *titles]
         # What the widest view leaves out of a cover or a portrait is never visited.
         self._wholeness = 3.0 if titles else 1.1 if self._always else 0.6
+        needed = np.clip(self._scale_for(self._edges(self._always)), *WIDEST_SCALES)
+        self._most = min(1 / self._filling.min(), needed) if shape.widens else 1
         others = findings.of_kind(Kind.DETAIL, Kind.FIGURE)
         self._main = [*self._always, *self._faces, *others][:1]
         self.focus = shape.focus or (self._main[0].centre if self._main else (0.5, 0.5))
@@ -106,6 +107,9 @@ class Framing:
         density = (1.5 * middle - 0.5 * whole) / _areas(inner) + 0.5 * whole / _areas(views)
         merit = density / np.max(density, initial=SLACK) - 0.6 * self._faults(views)
         merit -= 0.8 * self._margins(views)
+        if self.shape.focus:  # which is not left at the edge
+            astray = np.abs(_centres(views) - self.focus) / (views[:, 2:] - views[:, :2])
+            merit -= 14 * np.square(np.maximum(astray - 0.15, 0)).sum(axis=1)
         chosen: list[int] = []
         left = overlaps(views, self.widest) < ALIKE
         while left.any() and len(chosen) < MOST_DETAILS:

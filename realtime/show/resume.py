@@ -26,7 +26,7 @@ from .selectors import MoodSelector
 
 FIRST_SECONDS, EVERY_SECONDS = 5.0, 30.0
 
-Edge = Annotated[float, Field(ge=-4, le=5)]
+Edge = Annotated[float, Field(ge=-24, le=25)]
 
 
 class SavedPlace(BaseModel):

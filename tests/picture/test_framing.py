@@ -80,6 +80,12 @@ def test_it_travels_more_slowly_in_an_empty_room():
     assert ways[0] == 0 < ways[1] < ways[2] / 2
 
 
+@SHAPES
+def test_a_long_wordmark_is_whole(canvas):
+    framing, boxes = framing_of([(Kind.LETTERING, 0.5, 0.5, 2.3, 0.3)], 6, canvas)
+    assert shares_seen(journey(framing, 60), boxes).min() > 0.99
+
+
 def test_margins_come_only_where_they_are_needed_and_allowed():
     face = [(Kind.FACE, 0.5, 0.45, 0.5, 0.5)]
     widths = [

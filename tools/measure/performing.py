@@ -23,6 +23,8 @@ import numpy as np
 import psutil
 import soundfile
 from PIL import Image
+from Xlib import X
+from Xlib.display import Display
 
 from inner_landscapes.audio.file import SoundFile
 from inner_landscapes.pieces.presets import bundled
@@ -78,22 +80,27 @@ def drop(desktop: Desktop, song: str, picture: str, *options: str) -> None:
     """The picture should be mostly of a hue that the piece lacks, so that its strokes show."""
     colour = np.median(np.asarray(Image.open(picture).convert("RGB").resize((24, 24))), axis=(0, 1))
 
+    screen = Display(desktop.env["DISPLAY"]).screen()
+
     def share() -> float:
-        return float((np.abs(desktop.screen()[::6, ::6] - colour).max(axis=-1) < 45).mean())
+        """From a few rows, since to grab the whole screen would slow the program."""
+        rows = (
+            screen.root.get_image(0, top, 2200, 1, X.ZPixmap, 2**32 - 1)
+            for top in range(0, 1200, 40)
+        )
+        pixels = np.frombuffer(b"".join(row.data for row in rows), np.uint8).reshape(-1, 4)
+        return float((np.abs(pixels[:, 2::-1] - colour).max(axis=-1) < 45).mean())
 
     with performing(desktop, song, *options) as play:
         time.sleep(6)
         before, began = share(), time.perf_counter()
         desktop.drop(Path(picture))
-        dropped = time.perf_counter()
-        play.said("Now painting")
-        told = time.perf_counter()
         while share() < before + 0.001 and time.perf_counter() < began + 10:
-            pass
-        seen = time.perf_counter()
+            time.sleep(0.05)
+        seen = time.perf_counter() - began
+        print(time.time() % 100)
         play.said("Learned", patience=300)
-        marks = np.subtract([dropped, told, seen, time.perf_counter()], began).round(2)
-        print("Seconds to the drag's end, the change, strokes on screen and the network:", marks)
+        print(f"Strokes after {seen:.2f} s. Learned after {time.perf_counter() - began:.0f} s.")
         time.sleep(3)
         desktop.press("q")
         play.finish()

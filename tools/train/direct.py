@@ -14,10 +14,10 @@ from PIL import Image
 from inner_landscapes.analysis.profile import study
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.network.checkpoint import Checkpoint, checkpoint_bytes
-from inner_landscapes.network.draft import DIRECT, features_of
+from inner_landscapes.network.draft import DIRECT
 from inner_landscapes.network.grade import Grade
 from inner_landscapes.network.maps import Maps
-from inner_landscapes.network.model import ColourNetwork, Shape
+from inner_landscapes.network.model import ColourNetwork, Shape, features_of
 from inner_landscapes.network.targets import colour_loss
 from inner_landscapes.network.training import SCHEDULES, Recipe, batch, header_for, rate_at
 from inner_landscapes.picture.subjects import Findings
