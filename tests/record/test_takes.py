@@ -36,7 +36,8 @@ RUN = Run((240, 180), seed=3)
 def performance(tmp_path_factory, joy, demo):
     """A video, with every kind of event and two stalls, and its frames by their slots."""
     video, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", {}
-    request = FrameRequest(joy := replace(joy, preset="# joy"))
+    joy = replace(joy.changed(flash_limit=False), preset="# joy")  # an excerpt has no past flashes
+    request = FrameRequest(joy)
     calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
     calm = replace(calm, preset="# calm")
     events = {
