@@ -57,7 +57,9 @@ def main() -> None:
     rows = [
         [frames_of(p.changed(zoom=1), [CLIMAX], s)[0] for s in shapes] for p in (pieces[3], cover())
     ]
-    framed = np.vstack([np.hstack([ImageOps.expand(f, GAP // 2) for f in row]) for row in rows])
+    framed = np.vstack(
+        [np.hstack([np.asarray(ImageOps.expand(f, GAP // 2)) for f in row]) for row in rows]
+    )
     Image.fromarray(framed).save(IMAGES / "framing.jpg", quality=84)
 
     view = wide.settings.model_dump(include={"focus", "zoom", "tint"})

@@ -12,10 +12,10 @@ It needs opencv-python-headless 4 and the program tesseract, neither of which th
 import argparse
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
-from functools import cache
+from functools import cache, partial
 from io import BytesIO
 from multiprocessing import get_context
 from pathlib import Path
@@ -41,7 +41,9 @@ FPS, APART_SECONDS = 10, 20
 JUDGED = (0, 8)  # frames before the end of each stretch
 LOUD = 0.5
 DIFFERENT = 0.6  # the overlap under which two views are plainly different
-TO_LAB = ImageCms.buildTransform(*map(ImageCms.createProfile, ("sRGB", "LAB")), "RGB", "LAB")
+TO_LAB = ImageCms.buildTransform(
+    ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB"), "RGB", "LAB"
+)
 
 
 @dataclass
@@ -124,7 +126,8 @@ def _recognised(
     picture: Image.Image, labels: dict[str, Any], painted: Painted
 ) -> Iterator[tuple[str, object]]:
     """Of loud frames that show it: how many, and how often it is known unpainted and painted."""
-    judges = {"faces": _has_face, "titles": lambda image, box: _reads(image, box, labels["text"])}
+    judges: dict[str, Callable[[Image.Image, Floats], bool]] = {"faces": _has_face}
+    judges["titles"] = partial(_reads, text=labels.get("text", ""))
     for kind, judge in judges.items():
         if not labels[kind] or (kind == "titles" and "text" not in labels):
             continue
@@ -173,7 +176,7 @@ def measure(path: Path, labels: dict[str, Any], song: Path, out: Path, seconds: 
         painted = paint(piece, song, size, seconds)
         figures[shape] = judged(picture, labels, painted)
         frames = [picture, *(frame for frame, _, _ in painted.frames[1 :: len(JUDGED)])]
-        sheet = np.hstack([ImageOps.pad(frame, size) for frame in frames])
+        sheet = np.hstack([np.asarray(ImageOps.pad(frame, size)) for frame in frames])
         Image.fromarray(sheet).save(out / f"{path.stem}-{shape}.jpg", quality=90)
     print(path.stem, json.dumps(figures), flush=True)
     return figures

@@ -227,4 +227,5 @@ def main(corpora: Path, labels: Path, fonts: Path, steps: int) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]), steps=int(sys.argv[4]) if sys.argv[4:] else STEPS)  # type: ignore[misc]
+    corpora, labels, fonts = map(Path, sys.argv[1:4])
+    main(corpora, labels, fonts, int(sys.argv[4]) if sys.argv[4:] else STEPS)
