@@ -4,7 +4,7 @@
 
 A PIECE is a picture, which is trained on the demo track, or NAME=PICTURE for an existing piece.
 A SONG is a file, or own.
-The view is held on a centred focus, since `likeness` assumes that.
+The view is held still and centred, so that all motion is paint, and as `likeness` assumes.
 `span` is the distance in decibels between the song's loudest and quietest fifths.
 """
 
@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("--fps", default="30")
     parser.add_argument("--end", type=float)
     arguments = parser.parse_args()
-    changes = {"focus": (0.5, 0.5), "framing": "crop", "view": "focus"} | dict(
+    changes = {"focus": (0.5, 0.5), "framing": "crop", "zoom": 1} | dict(
         change.split("=") for change in arguments.set
     )
     run = Run(size_of("--size", arguments.size), fps_of("--fps", arguments.fps))

@@ -61,7 +61,7 @@ def draw_pattern(image: Image.Image, random: Random) -> None:
 
 def draw_title(image: Image.Image, fonts: Sequence[Path], random: Random) -> Image.Image:
     """Returns a picture that has the size of the letters wherever there is a line of them."""
-    path, size = fonts[random.integers(len(fonts))], np.exp(random.uniform(*np.log(SIZES)))
+    path, size = fonts[int(random.integers(len(fonts)))], np.exp(random.uniform(*np.log(SIZES)))
     ink, sizes = Image.new("L", image.size), Image.new("L", image.size)
     top = random.uniform(-0.2 * size, image.height - size)
     for _ in range(random.integers(1, 4)):
