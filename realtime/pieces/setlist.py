@@ -52,7 +52,7 @@ class Setlist:
         self._background, self._trainer = background, Trainer()
         self.entries: list[SetlistEntry] = []
         self._by_file: dict[Path, SetlistEntry] = {}
-        self._by_name: dict[str, SetlistEntry] = {}
+        self._names: set[str] = set()  # casefolded
         self._opened: list[_Loaded] = []  # a picture that has just been dropped
         named = [find_piece(name) for name in names]
         paths = [
@@ -62,10 +62,8 @@ class Setlist:
         usual = bundled() | {path.stem.lower(): path for path in named if is_preset(path)}
         for path in [*(usual.values() if named == paths and len(named) == 1 else []), *paths]:
             self._entry_for(path)
-        for path in filter(
-            named.__contains__, paths
-        ):  # a fault is better found before the window opens
-            if path != paths[0]:
+        for path in named:  # a fault is better found before the window opens
+            if path in paths and path != paths[0]:
                 self._check(self._entry_for(path))
         self._loaded = self._first_of(paths, named)
         self._cursor = self._loaded.entry
@@ -141,8 +139,9 @@ class Setlist:
         if len(self.entries) >= MOST_PIECES:
             raise LandscapeError(f"{path} is left out: {MOST_PIECES:,} pieces is the most.")
         names = (path.stem + (f"-{n}" if n > 1 else "") for n in count(1))
-        entry = SetlistEntry(next(n for n in names if n.casefold() not in self._by_name), path)
-        self._by_file[path.resolve()] = self._by_name[entry.name.casefold()] = entry
+        entry = SetlistEntry(next(n for n in names if n.casefold() not in self._names), path)
+        self._by_file[path.resolve()] = entry
+        self._names.add(entry.name.casefold())
         self.entries = [*self.entries, entry]
         return entry
 

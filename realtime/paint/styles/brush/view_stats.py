@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from ....picture.view import View, pixel_centres
+from ....picture.view import View, looked_up, pixel_centres
 from ...map_textures import PictureMaps
 
 SQUARES, PROBES = 12, 4  # a side: the view is judged in squares, each by some probes
@@ -23,9 +21,7 @@ class ViewStats:
 
     @classmethod
     def of(cls, maps: PictureMaps, view: View) -> "ViewStats":
-        sides = np.array(maps.colours.shape[1::-1])
-        columns, rows = np.clip(view.to_picture(_PLACES) * sides, 0, sides - 1).astype(int).T
-        probes = maps.colours[rows, columns] / np.float32(255)
+        probes = looked_up(maps.colours, view.to_picture(_PLACES))
         squares = probes.reshape(SQUARES, PROBES, SQUARES, PROBES, 3).mean(axis=(1, 3))
         shapes = squares.var(axis=(0, 1)).mean()
         texture = max(probes.var(axis=0).mean() - shapes, 0)
