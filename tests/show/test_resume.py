@@ -37,7 +37,7 @@ def test_the_canvas_comes_back_at_its_zoom_and_is_not_painted_out(kept, gl, joy)
     np.testing.assert_array_equal(engine.canvas.read(), pixels)
     for _ in range(60):
         engine.step(np.zeros(735), joy.settings.changed({"zoom": 3}))
-    assert difference(engine.canvas.read(), pixels) < 8
+    assert difference(engine.canvas.read(), pixels) < 6
     read().restore(engine := Engine(gl, joy.checkpoint, SMALL))
     engine.step(np.zeros(735), joy.settings)  # it sets off from there, with no jump
     assert engine.painted == pytest.approx(read().mark.view, abs=0.01)
