@@ -23,6 +23,7 @@ from ..record.destination import Destination
 from ..record.recorder import Recorder
 from ..settings import Settings
 from ..support.logs import log
+from ..support.terminal import signals_asking
 from .adaptive_quality import AdaptiveQuality
 from .pacing import Pacer
 from .panel import Panel
@@ -62,6 +63,7 @@ class Session(ExitStack):
         switches["help"] = self.controller.new_switch("help")
         self.controller.buttons["quit"] = window.ask_to_close
         self.enter_context(screen_awake())
+        self.enter_context(signals_asking(window.ask_to_close))
 
     def add(self, part: Control | Sink) -> None:
         self.callback(part.close)

@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -67,6 +68,26 @@ def stop_on_signals() -> None:
         signal.signal(signal.SIGBREAK, interrupt_once)
     elif signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not nohup
         signal.signal(signal.SIGHUP, interrupt_once)
+
+
+@contextmanager
+def signals_asking(stop: Callable[[], None]) -> Iterator[None]:
+    """Meanwhile a first signal only calls `stop`. An interrupt would land anywhere at all."""
+
+    def ask(number: int, _frame: object) -> None:
+        signal.signal(number, before[number] if number == signal.SIGINT else signal.SIG_IGN)
+        stop()
+
+    is_main = threading.current_thread() is threading.main_thread()
+    names = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if is_main else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = {n: signal.signal(n, ask) for n in numbers if callable(signal.getsignal(n))}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            if signal.getsignal(number) is ask:
+                signal.signal(number, handler)
 
 
 def check_printed() -> None:

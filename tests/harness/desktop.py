@@ -89,7 +89,7 @@ class Playing:
         self.process.wait(patience)
         self.read_to_end()
         if self.process.returncode != status or self.find("Traceback"):
-            raise RuntimeError("".join(self.errors))
+            raise RuntimeError(f"It exited with {self.process.returncode}. {''.join(self.errors)}")
 
 
 @dataclass(frozen=True)
