@@ -6,7 +6,7 @@ import numpy as np
 
 from ..support.arrays import Floats
 from ..support.state import Stateful
-from .mel import TICKS_PER_SECOND
+from .mel import TICKS_PER_SECOND, percentiles
 from .profile import LEVEL_PERCENTILES
 
 MEMORY_TICKS = 60 * TICKS_PER_SECOND
@@ -50,7 +50,7 @@ class AutoGain(Stateful):
         if turned_down:
             self.heard_db = lately
 
-        found = np.percentile(self.heard_db, (*LEVEL_PERCENTILES, PEAK_PERCENTILE), axis=0)
+        found = percentiles(self.heard_db, (*LEVEL_PERCENTILES, PEAK_PERCENTILE))
         heard, peaks_db = found[:-1], found[-1, 0]
         # Clicks and lone hits are too brief to reach the loud percentile, which is then silence.
         heard[-1, 0] = max(heard[-1, 0], peaks_db - PEAK_HEADROOM_DB)

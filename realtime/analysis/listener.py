@@ -1,7 +1,7 @@
 """From samples to what moves the paint. Everything here is causal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -11,7 +11,9 @@ from ..support.state import Stateful
 from .gain import AutoGain
 from .gate import Gate
 from .mel import RATE, SILENCE_DB, Analyser, Tick, log_power, normalise
+from .music import Latest, Music, MusicTracker
 from .profile import SongProfile
+from .stereo import Balance
 from .zoom import ZoomLevel, ZoomSignal
 
 if TYPE_CHECKING:
@@ -39,15 +41,16 @@ class AudioFeatures:
     zoom_level: int = 0
     resting: bool = True  # the gate is shut
     ticks: Sequence[Tick] = ()  # that the frame completed
+    music: Music = field(default_factory=Music)
 
 
 class Listener(Stateful):
-    """The analyser, the gate, the automatic gain and the zoom rule, for one checkpoint."""
+    """The analyser, the gate, the gain, the zoom rule and the music, for one checkpoint."""
 
     state_keys: ClassVar = {"analyser": "analyser", "gate": "gate", "drive": "gain"}
     state_keys |= {"zoom_signal": "zoom_signal", "zoom": "zoom", "mel": "mel"}
     state_keys |= {"held_mel": "held_mel", "held_seconds": "held_seconds"}
-    state_keys |= {"envelope_db": "envelope_db"}
+    state_keys |= {"envelope_db": "envelope_db", "music": "tracker", "latest": "latest"}
 
     def __init__(self, profile: SongProfile) -> None:
         self._profile = profile
@@ -60,6 +63,7 @@ class Listener(Stateful):
         self.held_mel = profile.typical_mel
         self.held_seconds = 0.0
         self.envelope_db: Floats = np.full(4, SILENCE_DB)
+        self.tracker, self.latest = MusicTracker(), Latest()
 
     def carried_to(self, profile: SongProfile) -> "Listener":
         """A listener for another checkpoint, which has heard what this one has."""
@@ -67,17 +71,21 @@ class Listener(Stateful):
         other.analyser.restore(self.analyser.save())
         other.gain.restore(self.gain.save())
         other.gate, other.envelope_db = self.gate, self.envelope_db
+        other.tracker, other.latest = self.tracker, self.latest
         other.zoom.level = self.zoom.level
         return other
 
-    def hear(self, samples: Floats, settings: "Settings") -> AudioFeatures:
+    def hear(self, samples: Floats, settings: "Settings", balance: Balance = ()) -> AudioFeatures:
         """Take what `Downmix` has given since the last frame: finite mono samples at RATE."""
         gain_db = None if settings.gain_db == "auto" else settings.gain_db
         gate_db = None if settings.gate_db == "auto" else settings.gate_db
         seconds = len(samples) / RATE
         ticks = self.analyser.feed(samples)
+        tempo, heard = None if settings.tempo == "auto" else settings.tempo, []
         for tick in ticks:
-            self._tick(tick, gain_db, gate_db)
+            is_music = self._tick(tick, gain_db, gate_db)
+            heard.append(self.tracker.update(tick, balance, is_music, tempo))
+        music = self.latest.of(heard)
 
         # A frame longer than a hop must not miss a hit in its earlier hops.
         hops = [self.analyser.newest_levels_db(), *(tick.levels_db for tick in ticks[:-1])]
@@ -90,11 +98,11 @@ class Listener(Stateful):
         shown = self.held_mel if settings.flash_limit else mel
         intensity = 0.0 if resting else float(self.mel.max())
         loudness, bass, middle, treble = levels.tolist()
-        return AudioFeatures(
-            shown, intensity, loudness, bass, middle, treble, onset, self.zoom.level, resting, ticks
-        )
+        levels_heard = intensity, loudness, bass, middle, treble, onset
+        return AudioFeatures(shown, *levels_heard, self.zoom.level, resting, ticks, music)
 
-    def _tick(self, tick: Tick, gain_db: float | None, gate_db: float | None) -> None:
+    def _tick(self, tick: Tick, gain_db: float | None, gate_db: float | None) -> bool:
+        """Whether it is music."""
         self.gate.update(tick)
         is_music = self.gate.is_open(tick.levels_db[0], gate_db)
         if is_music:
@@ -107,6 +115,7 @@ class Listener(Stateful):
         if is_music and gain_db is None:
             self.zoom.centre_on(signal)
         self.zoom.update(signal if is_music else -np.inf)
+        return is_music
 
     def _onset(self, levels_db: Floats, levels: Floats, seconds: float) -> float:
         rises = normalise(levels_db - self.envelope_db, np.array(ONSET_RISE_DB))

@@ -1,5 +1,6 @@
 """The rolling analyser: samples in, one tick of Mel frames and levels out, 30 times a second."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -18,6 +19,7 @@ ZOOM_BINS = 96
 FILTERS = Path(__file__).with_name("filters.npz")  # librosa's, from tools/generate/filters.py
 POWER_FLOOR = 1e-9
 OFFSET_BINS = 2  # 0 and 15 Hz: all that a periodic Hann window lets a DC offset reach
+BIN_HZ = np.fft.rfftfreq(WINDOW, 1 / RATE)
 
 BAND_STARTS_HZ = (30, 250, 2500)  # bass, middle, treble
 SILENCE_DB = -120.0
@@ -32,6 +34,7 @@ _BAND_STARTS = [round(hz * HOP / RATE) for hz in BAND_STARTS_HZ]
 class Tick:
     """The window that ends at one hop."""
 
+    samples: Floats  # [WINDOW]
     power: Floats  # [WINDOW // 2 + 1], by frequency
     mel: Floats  # [MEL_BINS] power, for the network
     zoom_mel: Floats  # [ZOOM_BINS] power, for zoom
@@ -54,6 +57,13 @@ def normalise(values: Floats, bounds: Floats) -> Floats:
     """Map bounds[0]..bounds[1] to 0..1, and clamp."""
     scaled: Floats = (values - bounds[0]) / max(bounds[1] - bounds[0], 1e-6)
     return np.clip(scaled, 0, 1)
+
+
+def percentiles(values: Floats, wanted: Sequence[float]) -> Floats:
+    """Down the first axis, as `numpy.percentile` gives them, which takes many times as long."""
+    ordered, places = np.sort(values, axis=0), np.multiply(wanted, (len(values) - 1) / 100)
+    below, above = ordered[places.astype(int)], ordered[np.ceil(places).astype(int)]
+    return np.asarray(below + ((above - below).T * (places % 1)).T)
 
 
 def levels_db(hop: Floats) -> Floats:
@@ -92,6 +102,5 @@ class Analyser(Stateful):
     def _tick(self, window: Floats) -> Tick:
         power = np.abs(np.fft.rfft(window * _HANN)) ** 2
         power[:OFFSET_BINS] = 0
-        return Tick(
-            power, self._filters @ power, self._zoom_filters @ power, levels_db(window[-HOP:])
-        )
+        mels = self._filters @ power, self._zoom_filters @ power
+        return Tick(window, power, *mels, levels_db(window[-HOP:]))

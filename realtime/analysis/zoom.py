@@ -6,7 +6,7 @@ import numpy as np
 
 from ..support.arrays import Floats
 from ..support.state import Stateful
-from .mel import TICKS_PER_SECOND, log_power, normalise
+from .mel import TICKS_PER_SECOND, log_power, normalise, percentiles
 
 AVERAGE_TICKS = 2 * TICKS_PER_SECOND
 HOLD_TICKS = 6 * TICKS_PER_SECOND
@@ -27,7 +27,7 @@ class ZoomSignal(Stateful):
         self.recent: Floats = np.zeros(0)
 
     def update(self, zoom_mel: Floats) -> float:
-        strength = np.percentile(normalise(log_power(zoom_mel), self._mel_bounds), 75)
+        strength = percentiles(normalise(log_power(zoom_mel), self._mel_bounds), [75])
         self.recent = np.append(self.recent, strength)[-AVERAGE_TICKS:]
         return float(self.recent.mean())
 
