@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .drivers.listen import listen as listen
     from .drivers.offline import render as render
     from .drivers.painter import Painter as Painter
     from .drivers.replay import replay as replay
@@ -22,6 +23,7 @@ _HOMES = {
     "Recipe": ".network.training",
     "Run": ".paint.run",
     "Settings": ".settings",
+    "listen": ".drivers.listen",
     "load_piece": ".pieces.loader",
     "render": ".drivers.offline",
     "replay": ".drivers.replay",

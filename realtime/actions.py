@@ -28,7 +28,7 @@ class Control:
 
 @dataclass(frozen=True)
 class Action:
-    kind: Literal["button", "switch", "piece"]
+    kind: Literal["button", "switch", "piece", "look", "beat"]
     keys: tuple[str, ...]
     meaning: str
 
@@ -37,6 +37,11 @@ ACTIONS = {
     "next": Action("button", ("Right", "N", "PageDown"), "The next piece."),
     "previous": Action("button", ("Left", "P", "PageUp"), "The piece before."),
     "piece": Action("piece", tuple("123456789"), "A piece by its number."),
+    "look": Action("look", (), "A look by its name or its number. The first is the piece's own."),
+    "next_look": Action("button", ("L",), "The next look."),
+    "save_look": Action("button", ("K",), "Keep what has been dialled in, as a new look."),
+    "tap": Action("button", ("T",), "Tap on each beat, to set the tempo."),
+    "beat": Action("beat", ("D",), "A beat falls now. The key marks the first of a bar."),
     "blackout": Action("switch", ("B",), "Black, at once. The painting goes on unseen."),
     "freeze": Action("switch", ("Space",), "Hold the painting still, or let it go on."),
     "clear": Action("button", ("C",), "Start again on a blank canvas."),
@@ -78,9 +83,19 @@ def state_of(name: str, value: object) -> bool | None:
     raise LandscapeError(f"{name} cannot be {value!r}. It takes 0, a number over 0, or nothing.")
 
 
+def place_of(value: object) -> int | None:
+    """A beat's place in its bar from 1, or 0 for any beat, or None as a button is let go."""
+    word = "bang" if value is None else str(value).strip().lower().removesuffix(".0")
+    places = {"bang": 0, "0": None, "false": None, "true": 1} | {str(n): n for n in range(1, 5)}
+    if word not in places:
+        raise LandscapeError(f"beat cannot be {value!r}. It takes 1 to 4, or nothing.")
+    return places[word]
+
+
 def table() -> list[tuple[str, str, str, str]]:
     """Each action's name, keys, value and meaning."""
     takes = {"button": "", "switch": "0 or 1", "piece": "a name or number"}
+    takes |= {"look": takes["piece"], "beat": "1 to 4, or nothing"}
     return [
         (name, "1 to 9" if a.kind == "piece" else ", ".join(a.keys), takes[a.kind], a.meaning)
         for name, a in ACTIONS.items()

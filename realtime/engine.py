@@ -8,15 +8,21 @@ import moderngl
 import numpy as np
 
 from .analysis.centring import MelCentring
+from .analysis.drums import Drum, Hit
+from .analysis.emphasis import shaped_by_form
 from .analysis.listener import AudioFeatures, Listener
+from .analysis.music import Music
+from .analysis.stereo import Balance
 from .network.checkpoint import Checkpoint
 from .network.colour_source import ColourSource
 from .paint.canvas import Canvas, Field
 from .paint.carry import Carry
 from .paint.frame_context import FrameContext
 from .paint.margins import Margins
+from .paint.routes import Envelopes
 from .paint.run import Run
 from .paint.styles import STYLES
+from .paint.transitions import CUT, CUT_SECONDS
 from .paint.travel import Pace, Travel
 from .picture.framing import Framing
 from .picture.view import View
@@ -39,6 +45,7 @@ class Engine(Stateful):
     state_keys: ClassVar = {"listener": "listener", "canvas": "canvas", "styles": "styles"}
     state_keys |= {"frame": "frame", "zoom": "zoom", "change_left": "change_left"}
     state_keys |= {"travel": "travel", "centring": "centring", "painted": "painted"}
+    state_keys |= {"routes": "envelopes"}
 
     def __init__(
         self, gl: moderngl.Context, checkpoint: Checkpoint, run: Run, aspect: float | None = None
@@ -54,28 +61,42 @@ class Engine(Stateful):
         self._margins, self._carry = Margins(gl), Carry(gl)
         self.travel, self.centring = Travel(run.seed), MelCentring(checkpoint.profile.typical_mel)
         self.painted: Floats = np.zeros(0)  # the edges of the view that is on the canvas, if any
+        self.envelopes = Envelopes()
         self.frame = 0
         self.zoom = -1.0  # the level from 0 to 2, once there has been a frame
         self.change_left = 0.0
 
-    def step(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
+    def step(
+        self, samples: Floats, settings: Settings, work: float = 1, balance: Balance = ()
+    ) -> AudioFeatures:
         """Paint one frame to the mono samples, at 22,050 Hz, that came since the last.
 
         A driver that is not keeping up can have it do more than one frame's `work`.
         """
         if len(self.painted) and not np.array_equal(self.painted, self.travel.view):
             self.travel.glide_from(self.painted, settings.glide_seconds)  # as after a freeze
-        music = self.listen(samples, settings, work)
+        music = self.listen(samples, settings, work, balance)
         self._paint(music, settings, work / float(self.run.fps))
         return music
 
-    def listen(self, samples: Floats, settings: Settings, work: float = 1) -> AudioFeatures:
+    def listen(
+        self, samples: Floats, settings: Settings, work: float = 1, balance: Balance = ()
+    ) -> AudioFeatures:
         """Follow one frame of music without painting it."""
-        music, seconds = self.listener.hear(samples, settings), work / float(self.run.fps)
-        self._look(music, settings, seconds)
-        if self._source.zooms_itself:
-            return music
-        return replace(music, mel=self.centring.centred(music, seconds))
+        seconds = work / float(self.run.fps)
+        heard = self.listener.hear(samples, self.routed(settings), balance)
+        self.envelopes.follow(settings.routes, heard, seconds)
+        settings = self.routed(settings)
+        if not self._source.zooms_itself:
+            heard = replace(heard, mel=self.centring.centred(heard, seconds))
+        if amount := STYLES[settings.style].form(settings):
+            heard = shaped_by_form(heard, self.checkpoint.profile.typical_mel, amount)
+        self._look(heard, settings, seconds)
+        return heard
+
+    def routed(self, settings: Settings) -> Settings:
+        """As their routes have moved them by now."""
+        return settings.moved(self.envelopes.offsets(settings.routes))
 
     def change(self, checkpoint: Checkpoint) -> None:
         """Let go of the picture, and paint this one over it in the coming `change_seconds`.
@@ -116,6 +137,12 @@ class Engine(Stateful):
             for _ in range(round(seconds * 15)):
                 self._paint(music, settings, 1 / 15)
 
+    def rehearse_gestures(self, settings: Settings) -> None:
+        """Paint a frame that has one, so that the driver compiles its shader."""
+        music = Music(hits=(Hit(Drum.KICK, strength=1, pan=0, ago=0),))
+        heard = AudioFeatures(self.listener.mel, loudness=1, resting=False, music=music)
+        self._paint(heard, settings, 1 / 15)
+
     def _framed(self, settings: Settings) -> tuple[Field, Framing]:
         size, source, is_fitted = self.run.size, self._source, settings.framing == "fit"
         field = Field.fitted(size, source.aspect) if is_fitted else Field(0, 0, *size, self._aspect)
@@ -144,14 +171,21 @@ class Engine(Stateful):
 
         speed = RESTING_TRAVEL * (not style.is_still_at_rest(settings)) if music.resting else 1
         speed *= is_auto and not self.change_left
-        pace = Pace(seconds, settings.glide_seconds, speed, music.zoom_level)
+        pace = Pace(
+            seconds,
+            settings.glide_seconds,
+            speed,
+            music.zoom_level,
+            music.music if style.form(settings) else None,
+        )
         if roams:
             travel.roam(framing, pace)
         else:
             travel.hold(framing.at_level(self.zoom), pace)
 
-    def _paint(self, music: AudioFeatures, settings: Settings, seconds: float) -> None:
-        source, style = self._source, self.styles[settings.style]
+    def _paint(self, music: AudioFeatures, asked: Settings, seconds: float) -> None:
+        source, style, settings = self._source, self.styles[asked.style], self.routed(asked)
+        change_seconds = CUT_SECONDS if settings.transition == CUT else settings.change_seconds
         (field, framing), view = self._framed(settings), View.between(self.travel.view)
         before, self.painted = self.painted, self.travel.view
         is_moved = len(before) and style.travels and not np.array_equal(before, self.painted)
@@ -166,12 +200,14 @@ class Engine(Stateful):
             np.random.default_rng([self.run.seed, self.frame]),
             framing.focus,
             settings.tint,
-            settings.change_seconds,
+            change_seconds,
             self.change_left,
             source.on_maps(View.between(before), self.zoom) if is_moved else None,
+            settings.transition,
+            asked.tint,
         )
         source.textures.use()
-        if self.change_left:
+        if self.change_left and not frame.is_cut:
             self._margins.spread(self.canvas, frame)
         else:
             self.canvas.clear_around(field)
@@ -183,4 +219,4 @@ class Engine(Stateful):
         colours = source.colours_at(view, places, music.mel)
         style.draw(frame, np.minimum(colours * settings.tint, 1))
         self.frame += 1
-        self.change_left = max(self.change_left - seconds / settings.change_seconds, 0.0)
+        self.change_left = max(self.change_left - seconds / change_seconds, 0.0)

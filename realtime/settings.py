@@ -7,13 +7,18 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, field_validator
 
 from .errors import LandscapeError, suggestion
+from .paint.routes import Route, routes_of
 from .paint.styles import STYLES
-from .support.fields import Factor, Share, setting
+from .paint.transitions import TRANSITIONS
+from .support.fields import MOST_FACTOR, Factor, Share, setting
 
 _StyleName: Any = Literal[*STYLES]
+_Transition: Any = Literal[*TRANSITIONS]
+TEMPI = (30, 300)
+TINTS = ("tint.red", "tint.green", "tint.blue")
 # Pydantic lists the fields of the last base first.
 _OfStyles: Any = create_model("_OfStyles", __base__=(*(s.settings for s in STYLES.values()),)[::-1])
 
@@ -48,11 +53,19 @@ class _Common(BaseModel):
     gate_db: Literal["auto"] | Annotated[float, Field(ge=-120, le=0)] = setting(
         "auto", "The input level, in dBFS, under which the painting rests."
     )
+    tempo: Literal["auto"] | Annotated[float, Field(ge=TEMPI[0], le=TEMPI[1])] = setting(
+        "auto", "Hear the tempo, or set it, in beats a minute."
+    )
     flash_limit: bool = setting(True, "Let no more than three flashes a second out.")
     dimmer: Share = setting(1.0, "The brightness of all that is shown and recorded.")
 
     change_seconds: float = setting(
         3.0, "The time for a new piece to paint over the old.", ge=0.5, le=60
+    )
+    transition: _Transition = setting("spread", "How a new piece paints over the old.")
+    change_on: Literal["auto", "now", "beat", "bar", "section"] = setting(
+        "auto",
+        "What a change of piece waits for. Auto is the bar if it is chosen live, or else now.",
     )
     flip: Literal["none", "horizontal", "vertical", "both"] = setting(
         "none", "Live: mirrors the window, for rear or ceiling projection. Recordings stay true."
@@ -62,7 +75,16 @@ class _Common(BaseModel):
     )
 
 
-class Settings(_OfStyles, _Common):  # type: ignore[misc]
+class _Routed(BaseModel):
+    routes: tuple[Route, ...] = setting((), "Signals from the music that move these settings.")
+
+    @field_validator("routes", mode="before")
+    @classmethod
+    def _checked(cls, given: object) -> tuple[Route, ...]:
+        return routes_of(given, movable())
+
+
+class Settings(_Routed, _OfStyles, _Common):  # type: ignore[misc]
     """How a piece is painted. Frozen: `changed` makes a checked copy."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -77,7 +99,7 @@ class Settings(_OfStyles, _Common):  # type: ignore[misc]
             if name not in values:
                 hint = suggestion(name, values) or " `inner-landscapes settings` lists them."
                 raise LandscapeError(f"There is no setting '{name}'.{hint}")
-            if isinstance(value, str):
+            if isinstance(value, str) and name != "routes":
                 is_list = _is_list(name) and value.strip().lower() != "auto"
                 value = value.strip("[]() ").split(",") if is_list else value.strip().lower()
             values[name] = value
@@ -88,6 +110,31 @@ class Settings(_OfStyles, _Common):  # type: ignore[misc]
             raise LandscapeError(
                 f"{name} cannot be {changes[name]!r}. It takes {allowed(name)}."
             ) from None
+
+    def moved(self, offsets: Mapping[str, float]) -> Self:
+        """With what routes add, as far as each range allows. A setting at auto stays there."""
+        moved: dict[str, object] = {}
+        for name, offset in offsets.items():
+            if (limits := span(name) if name not in TINTS else None) and (
+                now := getattr(self, name)
+            ) != "auto":
+                value = min(max(now + offset, limits[0]), limits[1])
+                moved[name] = round(value) if name in whole_numbers() else value
+        if offsets.keys() & TINTS:
+            tints = (now + offsets.get(name, 0) for name, now in zip(TINTS, self.tint, strict=True))
+            moved["tint"] = tuple(min(max(tint, 0), MOST_FACTOR) for tint in tints)
+        return self.model_copy(update=moved) if moved else self
+
+
+@cache
+def movable() -> list[str]:
+    """What a route can move: each setting of one number that the painting uses, and the tint."""
+    return [name for name in _schemas() if span(name) and name != "delay_seconds"] + [*TINTS]
+
+
+@cache
+def whole_numbers() -> set[str]:
+    return {n for n, s in _schemas().items() if s.get("anyOf", [s])[-1].get("type") == "integer"}
 
 
 def allowed(name: str) -> str:
@@ -105,11 +152,10 @@ def span(name: str) -> tuple[float, float] | None:
 def at_share(name: str, share: float, limits: tuple[float, float] | None = None) -> object:
     """A setting's value with a knob `share` of the way round, over `limits` or its whole range."""
     schema = _schemas()[name]
-    number = schema.get("anyOf", [schema])[-1]
     if limits := limits or span(name):
         value = round(limits[0] + share * (limits[1] - limits[0]), 6)
-        return round(value) if number["type"] == "integer" else value
-    if _is_list(name):
+        return round(value) if name in whole_numbers() else value
+    if _is_list(name) or name == "routes":
         raise LandscapeError(f"{name} takes {allowed(name)}, which one knob cannot set.")
     choices = schema.get("enum", [False, True])
     return choices[min(int(share * len(choices)), len(choices) - 1)]
@@ -136,7 +182,7 @@ def _schemas() -> dict[str, dict[str, Any]]:
 
 def _as_typed(value: object) -> str:
     if isinstance(value, list):
-        return ",".join(map(_as_typed, value))
+        return ",".join(map(_as_typed, value)) or "none"
     return f"{value:g}" if isinstance(value, float) else str(value).lower()
 
 
@@ -150,6 +196,8 @@ def _in_words(schema: Mapping[str, Any]) -> str:
             return " or ".join(words)
         case {"prefixItems": items}:
             return f"{len(items)} numbers from {_in_words(items[0])}"
+        case {"type": "array"}:
+            return "SIGNAL SETTING AMOUNT, with ; between routes"
         case {"type": "boolean"}:
             return "true or false"
     whole = "a whole number from " if schema["type"] == "integer" else ""

@@ -7,6 +7,7 @@
 uniform float u_pixel;  // in units
 uniform int u_joints;
 uniform float u_jag;
+uniform vec2 u_light;  // towards it
 uniform vec2 u_mark_size;  // in texels, at the finest level
 uniform float u_mark_levels;
 uniform float u_most_wet;  // the longest that the growing end may be, as a share of the stroke
@@ -23,14 +24,14 @@ in float a_relief;
 
 noperspective out vec2 v_on_mark;  // along from 0 to 1, across from -1 to 1
 noperspective out vec2 v_on_sheet;
+noperspective out vec2 v_in_picture;
 noperspective out vec2 v_light;  // along and across
 flat out vec4 v_colour;  // and the mark
 flat out vec4 v_streak;  // and half the width in pixels
 // How many wet ends lie between here and the front, before this frame and after.
 noperspective out vec2 v_wet;
 
-const vec2 LIGHT = vec2(-0.55, -0.83);  // from the upper left
-const vec2 BLACK = vec2(0.01, 0.12);    // levels between which paint begins to catch it
+const vec2 BLACK = vec2(0.01, 0.12);    // levels between which paint begins to catch the light
 const float WET_WIDTHS = 0.6;
 const float JOINTS_A_FLICK = 3.0;
 const float JAG = 0.08;                 // of the stroke's length
@@ -82,13 +83,15 @@ void main() {
     float width = a_width * (1.0 - 1.5 * min(u_jag, 1.0) * bowed * (1.0 - bowed * bowed));
     float side = float(gl_VertexID & 1) * 2.0 - 1.0;
     float reach = (width + u_pixel) / 2.0;
-    gl_Position = on_canvas(place + across * (side * reach + jag * u_jag * JAG * a_length));
+    place += across * (side * reach + jag * u_jag * JAG * a_length);
+    gl_Position = on_canvas(place);
+    v_in_picture = in_picture(place);
 
     v_on_mark = vec2(t, side * 2.0 * reach / width);
     v_on_sheet = on_sheet(v_on_mark);
     vec3 paint = max(a_colour, a_streak);
     float shine = smoothstep(BLACK.x, BLACK.y, max(paint.r, max(paint.g, paint.b)));
-    v_light = a_relief * shine * vec2(dot(LIGHT, along), dot(LIGHT, across));
+    v_light = a_relief * shine * vec2(dot(u_light, along), dot(u_light, across));
     v_colour = vec4(a_colour, a_mark);
     v_streak = vec4(a_streak, width / u_pixel / 2.0);
 }

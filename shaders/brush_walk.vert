@@ -21,6 +21,10 @@ in float a_width;
 in float a_length;
 in float a_boldness;
 in float a_careful;  // 1 for the one brush that may paint where care is taken
+in float a_gesture;  // 1 for a stroke that no change of colour stops
+in vec2 a_aim;       // a direction of its own,
+in float a_will;     // and how far it keeps to that against the flow
+in float a_arc;      // radians, from end to end
 
 out vec4 v_head;  // the path passes through four evenly spaced places, two in each of these
 out vec4 v_tail;
@@ -60,22 +64,26 @@ vec2 flow_at(vec2 place, vec2 heading) {
 vec4 colour_at(vec2 place) {
     float blur = (min(4.0 * a_boldness, 1.0) + BLUR * a_boldness * u_abandon) * (1.0 - a_careful);
     vec4 found = picture_at(in_picture(place), blur);
-    return vec4(found.rgb, smoothstep(KEPT_OUT.x, KEPT_OUT.y, found.a) * float(u_care) * (1.0 - a_careful));
+    return vec4(found.rgb, smoothstep(KEPT_OUT.x, KEPT_OUT.y, found.a) * float(u_care) * (1.0 - a_careful - a_gesture));
 }
 
 void main() {
     uint state = hash(u_seed + uint(gl_VertexID));
     float freedom = a_boldness * (0.25 + 0.75 * u_abandon);
     float tolerance = mix(TOLERANCE.x, TOLERANCE.y, freedom) * (0.3 + 0.7 * u_contrast);
+    tolerance += 10.0 * a_gesture;
     float stride = a_length / float(2 * STEPS);
     float skew = SKEW * u_wander * freedom * gaussian_random(state);
-    float curl = CURL * u_curl * a_boldness * signed_random(state);
+    float curl = CURL * u_curl * a_boldness * signed_random(state) * (1.0 - a_gesture);
+    curl += a_arc / float(2 * STEPS);
     float weight = min(2.0 * a_boldness * a_boldness, 1.0);
-    float fall = u_fall * weight * mix(0.6, 1.0, uniform_random(state));
+    float fall = u_fall * weight * mix(0.6, 1.0, uniform_random(state)) * (1.0 - a_will);
     vec3 loaded = colour_at(a_place).rgb;
 
     vec2 any_way = vec2(signed_random(state), signed_random(state));
-    vec2 forward = flow_at(a_place, mix(any_way, DOWN, u_fall));
+    vec2 aim = direction_of(a_aim);
+    vec2 forward = flow_at(a_place, a_will > 0.0 ? aim : mix(any_way, DOWN, u_fall));
+    forward = direction_of(mix(forward, aim, a_will));
     vec2 path[2 * STEPS + 1];
     path[STEPS] = a_place;
     vec2 reach;  // in steps, backwards and forwards
@@ -88,7 +96,7 @@ void main() {
         float steps = 0.0;
         float least;
         for (int i = 1; i <= STEPS; i++) {
-            flow = direction_of(mix(flow, flow_at(place + flow * stride / 2.0, flow), PULL));
+            flow = direction_of(mix(flow, flow_at(place + flow * stride / 2.0, flow), PULL * (1.0 - a_will)));
             bend += curl * float(way) + WOBBLE * u_wander * freedom * signed_random(state);
             // What falls sags more the further it goes.
             float sag = min(fall * (1.0 + 0.07 * float(way * i)), 1.0);

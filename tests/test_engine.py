@@ -58,14 +58,16 @@ def test_the_canvas_starts_blank_and_is_never_cleared(joy, demo, style):
 @pytest.mark.parametrize("framing", ["fill", "fit"])
 @pytest.mark.parametrize("size", [(400, 200), (200, 400)])
 def test_a_picture_is_never_stretched(sun, demo, size, framing):
-    frame = paint(sun.changed(framing=framing, zoom=1), demo[: 7 * RATE], Run(size))[-1]
+    frame = paint(sun.changed(framing=framing, zoom=1, gestures=0), demo[: 7 * RATE], Run(size))[-1]
     scale = (max if framing == "fill" else min)(size[0] / 480, size[1] / 360)
     assert sun_size(frame) == pytest.approx([90 * scale] * 2, rel=0.12)
     assert frame[:4, :4].any() == (framing == "fill")
 
 
 def test_zoom_closes_in_by_the_checkpoints_crop(sun, demo):
-    wide, close = (paint(sun.changed(zoom=level), demo[: 7 * RATE])[-1] for level in (1, 3))
+    wide, close = (
+        paint(sun.changed(zoom=level, gestures=0), demo[: 7 * RATE])[-1] for level in (1, 3)
+    )
     assert sun_size(close)[0] / sun_size(wide)[0] == pytest.approx(512 / 300, rel=0.08)
 
 

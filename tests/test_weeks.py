@@ -28,6 +28,7 @@ RATES = {  # at which each counter rises, in a second
     "engine.frame": 30,
     "engine.listener.analyser.samples_heard": RATE,
     "engine.listener.zoom.ticks_held": 30,
+    "engine.listener.music.beat.count": 1.6,
 }
 CURSORS = "engine.brush.starts.cursors"  # which rise with the music
 TIMES = {f"finish.counter.{key}" for key in ("now", "changed_at", "red_at", "busy_until")}
@@ -38,7 +39,7 @@ def steadily_rising(states):
     """The keys of the counters and clocks: what rises from each state to the next, by as much."""
     rising = set()
     for key, first in states[0].items():
-        if first.dtype.kind in "if" and all(state[key].size == first.size < 9 for state in states):
+        if first.dtype.kind in "if" and all(state[key].size == first.size < 12 for state in states):
             steps = np.diff([state[key] for state in states], axis=0)
             if ((steps.min(axis=0) >= 1) & (steps.max(axis=0) < 1.2 * steps.min(axis=0))).any():
                 rising.add(key)
@@ -53,7 +54,7 @@ def test_day_30_paints_as_day_1_does(joy, demo):
             painter.restore(state)
             return np.array(list(painter.feed(sound[: 4 * 48_000])))
 
-    piece, run, states = joy.changed(zoom=1), Run((64, 64)), []
+    piece, run, states = joy.changed(zoom=1, all_over=1), Run((64, 64)), []
     sound = soxr.resample(demo[24 * RATE : 30 * RATE], RATE, 48_000)
     with Painter(piece, run, rate=48_000) as painter:
         for _ in range(6):

@@ -1,4 +1,4 @@
-"""`pieces`, `devices` and `settings`: what there is to choose from."""
+"""`pieces`, `looks`, `devices` and `settings`: what there is to choose from."""
 
 from ..errors import LandscapeError
 from ..support.terminal import say, show_table
@@ -10,6 +10,14 @@ def pieces() -> None:
 
     presets = map(read_preset, bundled().values())
     show_table(["Piece", "About"], [(preset.name, preset.about) for preset in presets])
+
+
+def looks() -> None:
+    """List the looks, bundled and saved."""
+    from ..pieces.looks import Looks
+
+    rows = [(number, look.name, look.about) for number, look in enumerate(Looks().offered, 1)]
+    show_table(["Number", "Look", "About"], rows)
 
 
 def devices() -> None:
@@ -39,9 +47,11 @@ def devices() -> None:
 
 
 def settings() -> None:
-    """List the settings and the actions, for presets, --set, keys, OSC and MIDI."""
+    """List the settings, actions and signals, for presets, --set, keys, OSC, MIDI and routes."""
     from .. import actions
+    from ..analysis.signals import SIGNALS
     from ..settings import table
 
     show_table(["Setting", "Default", "Takes", "Meaning"], table())
     show_table(["Action", "Keys", "Takes", "Meaning"], actions.table())
+    show_table(["Signal", "Meaning"], [(name, s.meaning) for name, s in SIGNALS.items()])

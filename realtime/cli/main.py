@@ -13,7 +13,7 @@ from typer.core import TyperCommand
 from ..errors import LandscapeError, describe
 from ..support.files import free_name
 from ..support.terminal import open_streams, say, stop_on_signals, warn
-from . import compose, doctor, lists, match, play, render, replay, show, train
+from . import compose, doctor, listen, lists, match, play, render, replay, show, train
 
 PROGRAM = "inner-landscapes"
 
@@ -35,8 +35,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 PAINTING = play.play, render.render, replay.replay, train.train, show.show
-LISTS = lists.pieces, lists.devices, lists.settings
-for command in (*PAINTING, compose.compose, match.match, *LISTS, doctor.doctor):
+LISTS = lists.pieces, lists.looks, lists.devices, lists.settings
+for command in (*PAINTING, listen.listen, compose.compose, match.match, *LISTS, doctor.doctor):
     app.command(cls=_Command)(command)
 
 

@@ -36,6 +36,7 @@ def play(
     midi: str | None = options.MIDI,
     midi_map: Path | None = options.MIDI_MAP,
     learn: list[str] | None = options.LEARN,
+    no_clock: bool = options.NO_CLOCK,
     camera: str | None = option("NAME", "For --input camera: a device, or a video to stand in."),
     detector: Path | None = options.DETECTOR,
     soundfont: Path | None = options.SOUNDFONT,
@@ -45,6 +46,7 @@ def play(
     size: Any = options.SIZE,
     fps: Fraction = options.FPS,
     seed: int = options.SEED,
+    look: str | None = options.LOOK,
     style: str | None = options.STYLE,
     changes: list[str] | None = options.CHANGES,
     force: bool = options.FORCE,
@@ -64,9 +66,9 @@ def play(
 
     sound = sound or (names[0] if len(names) == 1 and song_with_cover(names[0]) else MIC)
     source = InputOptions(sound, channels or (), loop, output, camera, detector, soundfont, seed)
-    remotes = Remotes(osc, midi, midi_map, learn or ())
+    remotes = Remotes(osc, midi, midi_map, learn or (), no_clock)
     screen = Screen(monitor, fullscreen, size, fps, seed)
     if not perform(
-        names, source, remotes, screen, wanted, background, mood, record, force, duration
+        names, source, remotes, screen, wanted, look, background, mood, record, force, duration
     ):
         raise Exit(1)

@@ -24,12 +24,14 @@ def show(
     midi: str | None = options.MIDI,
     midi_map: Path | None = options.MIDI_MAP,
     learn: list[str] | None = options.LEARN,
+    no_clock: bool = options.NO_CLOCK,
     windowed: bool = flag("--windowed", "Do not fill the monitor."),
     size: Any = options.size("Overrides the show's size."),
     fps: Fraction | None = options.parsed(
         "--fps", fps_of, option("N", "Overrides the show's fps.")
     ),
     seed: int | None = option("N", "Overrides the show's seed."),
+    look: str | None = options.LOOK,
     style: str | None = options.STYLE,
     changes: list[str] | None = options.CHANGES,
 ) -> None:
@@ -41,16 +43,18 @@ def show(
     with nullcontext() if check else suppress(KeyboardInterrupt):
         from ..control.remote import Remotes
         from ..drivers.show import check_show, run_show
+        from ..pieces.looks import Looks
         from ..show.file import read_show
         from ..show.folder import usual_folder
 
         chosen = partial(read_show, path, {k: v for k, v in given.items() if v is not None})
-        remotes = Remotes(osc, midi, midi_map, learn or ())
+        remotes = Remotes(osc, midi, midi_map, learn or (), no_clock)
         if check:
             remotes.check()
+            Looks(look)
             faults, plan = check_show(chosen())
             for line in faults or plan:
                 (warn if faults else say)(line)
             raise Exit(int(bool(faults)))
-        if not run_show(chosen, state or usual_folder(path), remotes, wanted, duration):
+        if not run_show(chosen, state or usual_folder(path), remotes, wanted, look, duration):
             raise Exit(1)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..drivers.live import Session
 
 KEYS = {key: name for name, action in ACTIONS.items() for key in action.keys}
+VALUES = {"beat": 1}
 
 
 class Keyboard(Control):
@@ -19,6 +20,6 @@ class Keyboard(Control):
     def poll(self, apply: Apply) -> None:
         for key in filter(KEYS.__contains__, self._pressed()):
             try:
-                apply(KEYS[key], int(key) if KEYS[key] == "piece" else None)
+                apply(KEYS[key], int(key) if KEYS[key] == "piece" else VALUES.get(KEYS[key]))
             except LandscapeError as error:
                 log.warning(str(error))

@@ -14,6 +14,7 @@ from ..settings import at_share
 from ..support.logs import log
 from .midi_map import DEFAULT_MAP, Address, Binding, own_map, read_map, write_binding
 from .midi_port import Port
+from .tempo import MidiClock
 
 MOST_WAITING = 256  # messages; a cable carries 35 in a frame
 DOWN = 64  # a controller at or over this is a button that is down
@@ -25,7 +26,13 @@ FINE_OFFSET, PAIR_SECONDS = 32, 0.01
 
 class Midi(Control):
     def __init__(
-        self, name: str, map_path: Path | None, learn: Sequence[str], *, waits: bool = False
+        self,
+        name: str,
+        map_path: Path | None,
+        learn: Sequence[str],
+        *,
+        waits: bool = False,
+        ignores_clock: bool = False,
     ) -> None:
         """`name` is part of a port's. Each of `learn` is bound to the next control that moves."""
         self._path = map_path or own_map()
@@ -40,6 +47,7 @@ class Midi(Control):
         self._down: set[Address] = set()
         self._last = "nothing yet"
         self._waiting: deque[Any] = deque(maxlen=MOST_WAITING)
+        self._clock = None if ignores_clock else MidiClock()
         self._saver = ThreadPoolExecutor(1)
         self._port = Port(name, self._arrived, waits=waits)
         self._prompt()
@@ -51,6 +59,8 @@ class Midi(Control):
         return f"MIDI: {self._last}"
 
     def poll(self, apply: Apply) -> None:
+        if self._clock:
+            self._clock.poll(apply, time.perf_counter())
         for _ in range(len(self._waiting)):
             if (arrival := self._waiting.popleft()) is None:
                 self._let_go(apply)
@@ -87,7 +97,7 @@ class Midi(Control):
         self._saver.shutdown()
 
     def _arrived(self, message: Any) -> None:
-        """On the port's thread. Clock, pressure and the rest are dropped here."""
+        """On the port's thread. Pressure and the rest are dropped here."""
         if message is None:
             self._waiting.append(None)
             return
@@ -99,6 +109,9 @@ class Midi(Control):
                 table, number, amount = "notes", message.note, MOST * is_down
             case "program_change":
                 table, number, amount = "programs", message.program, MOST
+            case "clock" | "start" | "stop" | "continue" | "songpos" if self._clock:
+                self._clock.arrived(message.type, time.perf_counter(), getattr(message, "pos", 0))
+                return
             case _:
                 return
         self._waiting.append(((table, message.channel + 1, number), amount, time.perf_counter()))

@@ -7,7 +7,7 @@ from pathlib import Path
 import tomlkit
 from platformdirs import user_config_path
 
-from ..actions import ACTIONS, check_name, state_of
+from ..actions import ACTIONS, check_name, place_of, state_of
 from ..errors import LandscapeError, suggestion
 from ..settings import Settings, at_share, span
 from ..support.saving import replacing
@@ -40,10 +40,12 @@ class Binding:
             kind = ACTIONS[name].kind
             if kind == "switch" and value == "held" and table != "programs":
                 return cls(name, held=True)
-            if kind != "piece":
+            if kind == "beat":
+                place_of(value)
+            elif kind not in ("piece", "look"):
                 state_of(name, value)
             elif value is None:
-                raise LandscapeError("piece needs a name or a number. Write it like 'piece 2'.")
+                raise LandscapeError(f"{name} needs a name or a number. Write it like '{name} 2'.")
             return cls(name, value)
         if table == "controllers" and value is None:
             at_share(name, 0)

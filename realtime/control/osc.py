@@ -14,7 +14,7 @@ from pythonosc.osc_bundle import OscBundle
 
 from ..actions import ACTIONS, Apply, Control
 from ..errors import LandscapeError, suggestion
-from ..settings import Settings
+from ..settings import Settings, whole_numbers
 from ..support.logs import log
 
 LOOPBACK = "127.0.0.1"
@@ -137,4 +137,4 @@ def _commands(packet: bytes) -> list[tuple[str, object]]:
     value = values if len(values) > 1 else next(iter(values), None)
     # A fader sends nothing but floats.
     whole = round(value) if isinstance(value, float) and abs(value) < 1e9 else value
-    return [(name, whole if name in ("walkers", "zoom") else value) for name in names]
+    return [(name, whole if name in whole_numbers() else value) for name in names]

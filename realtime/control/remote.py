@@ -17,6 +17,7 @@ class Remotes:
     midi: str | None = None
     midi_map: Path | None = None
     learn: Sequence[str] = ()
+    ignores_clock: bool = False
 
     def check(self) -> None:
         """All that needs no port or device."""
@@ -31,4 +32,6 @@ class Remotes:
         if self.osc is not None:
             yield Osc(self.osc)
         if self.midi is not None:
-            yield Midi(self.midi, self.midi_map, self.learn, waits=waits)
+            yield Midi(
+                self.midi, self.midi_map, self.learn, waits=waits, ignores_clock=self.ignores_clock
+            )

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..analysis.listener import AudioFeatures
 from ..analysis.mel import RATE
+from ..analysis.stereo import Balance
 from ..engine import Engine
 from ..paint.finish import Light
 from ..paint.styles import STYLES, Style
@@ -23,14 +24,16 @@ class FrameRequest:
     clear: bool = False
     shed: float = 0.0  # the share of the paint that is left out, for want of time
     work: float = 1.0  # in frames: more than one, to make up for those that were late
+    beat: int | None = None  # one falls now, by a tap or a clock: its place in the bar from 1, or 0
+    balance: Balance = ()  # of this frame's sound. It is here so that a take stores it
 
     @property
     def style(self) -> type[Style[Any]]:
         return STYLES[self.piece.settings.style]
 
-    @property
-    def light(self) -> Light:
-        settings = self.piece.settings
+    def light(self, engine: Engine) -> Light:
+        """Once it has been performed, since a route may move the dimmer."""
+        settings = engine.routed(self.piece.settings)
         return Light(0.0 if self.blackout else settings.dimmer, settings.flash_limit)
 
     @property
@@ -45,8 +48,10 @@ class FrameRequest:
             engine.change(self.piece.checkpoint)
         if self.clear:
             engine.clear()
+        if self.beat is not None:
+            engine.listener.tracker.beat.tap(self.beat - 1 if self.beat else None)
 
     def perform(self, engine: Engine, samples: Floats) -> AudioFeatures:
         self.set_up(engine)
         step = engine.listen if self.frozen else engine.step
-        return step(samples[-MOST_HEARD:], self.settings, self.work)
+        return step(samples[-MOST_HEARD:], self.settings, self.work, self.balance)

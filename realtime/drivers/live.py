@@ -32,6 +32,7 @@ from .pipeline import Pipeline
 # Those of every session. Each is made with it, once its window is open.
 CONTROLS_AND_SINKS = [
     "control.keyboard:Keyboard",
+    "control.look_saver:LookSaver",
     "output.snapshots:Snapshots",
 ]
 
@@ -113,6 +114,7 @@ class Session(ExitStack):
             engine.step(np.zeros(0), Settings(style=style, framing="fit"))
         engine.step(np.zeros(0), Settings(), work=2 * float(self.run.fps))  # to the opening's wash
         engine.step(np.zeros(0), Settings(zoom=3))  # which moves the paint
+        engine.rehearse_gestures(Settings())
         engine.restore(blank)
         self.window.show(engine.canvas)
         return engine

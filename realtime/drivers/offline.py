@@ -21,6 +21,7 @@ from ..paint.context import headless
 from ..paint.run import Run, as_run
 from ..picture.background import colour_of
 from ..pieces.loader import as_piece, find_piece
+from ..pieces.looks import Looks
 from ..pieces.piece import Piece
 from ..pieces.presets import is_preset
 from ..pieces.selector import OfflineSetlist
@@ -40,6 +41,7 @@ def render(
     end: float | None = None,
     painted: bool = False,
     changes: Mapping[str, object] | None = None,
+    look: str | Path | None = None,
     events: Iterable[Event] = (),
     background: str | None = None,
     soundfont: str | Path | None = None,
@@ -65,6 +67,7 @@ def render(
     run, events = as_run(run), list(events or ())
     Settings().changed(changes := changes or {})  # to check them, as the next line does
     colour_of(background)
+    looks = Looks(look)
     (first, last), timeline = run.frame_span(start, end), Timeline(events, run)
     path = find_piece(piece) if isinstance(piece, str | Path) else None
     song = song or (path and song_with_cover(path)) or DEMO_TRACK
@@ -75,8 +78,8 @@ def render(
     inputs = [*source.files, *filter(None, [path])]
     with exporting(video, frames, quality, inputs, force=force) as export:
         piece = load(piece)
-        timeline.rehearse(Controller(OfflineSetlist(piece, load), changes).apply)
-        controller = Controller(OfflineSetlist(piece, load), changes)
+        timeline.rehearse(Controller(OfflineSetlist(piece, load), changes, looks).apply)
+        controller = Controller(OfflineSetlist(piece, load), changes, looks)
         sound = source.song(piece, start, end)
         stated = math.inf if sound.stated_seconds is None else sound.stated_seconds * run.fps
         expected, rate = min(last, stated) - first, sound_rate_for(sound.rate)
@@ -84,13 +87,13 @@ def render(
             engine = Engine(gl, piece.checkpoint, run)
             pipeline = Pipeline(engine, controller, [timeline], [export])
             frame, was_heard = -1, False
-            for frame, part in enumerate(_by_frame(sound, run, rate, bool(video), last)):
+            for frame, part in enumerate(_by_frame(sound, run, rate, last)):
                 request = pipeline.request()
                 if frame < first:  # so that gain and zoom are where the whole song would have them
-                    replace(request, frozen=True).perform(engine, part.mono)
+                    pipeline.perform(replace(request, frozen=True), part)
                     continue
                 if frame == first:  # whatever piece it is by now opens the video
-                    replace(request, clear=True).set_up(engine)
+                    replace(request, clear=True, beat=None).set_up(engine)
                     if painted:
                         engine.underpaint(request.settings)
                 pipeline.paint(request, part)
@@ -106,8 +109,8 @@ def render(
     return done
 
 
-def _by_frame(song: Song, run: Run, rate: int, has_stereo: bool, frames: float) -> Iterator[Sound]:
-    mono, stereo = BlockReader(song.mono()), BlockReader(song.stereo(rate) if has_stereo else [])
+def _by_frame(song: Song, run: Run, rate: int, frames: float) -> Iterator[Sound]:
+    mono, stereo = BlockReader(song.mono()), BlockReader(song.stereo(rate))
     for frame in count(1):
         if frame > frames or not len(heard := mono.read_to(run.samples_by(frame))):
             return

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..analysis.mel import RATE
-from ..audio.resample import Downmix
+from ..audio.resample import Downmix, finite, to_stereo
 from ..audio.source import Sound
 from ..control.controller import Controller
 from ..engine import Engine
@@ -31,7 +31,7 @@ class Painter(Stateful):
     """Paints `piece` with no window. Assign to `settings` at any time; close it when done."""
 
     state_keys: ClassVar = {"engine": "engine", "downmix": "downmix", "frames": "frames"}
-    state_keys |= {"waiting": "waiting", "finish": "finish"}
+    state_keys |= {"waiting": "waiting", "finish": "finish", "waiting_stereo": "waiting_stereo"}
 
     def __init__(
         self, piece: Piece | str | Path, run: Run | None = None, *, rate: float = RATE
@@ -46,6 +46,8 @@ class Painter(Stateful):
         self.downmix, self.finish = Downmix(rate), self._pipeline.finish
         self.frames = self._channels = 0
         self.waiting: Floats = np.zeros(0, np.float32)
+        self.waiting_stereo: Floats = np.zeros((0, 2), np.float32)
+        self._rate = rate
 
     @property
     def settings(self) -> Settings:
@@ -82,6 +84,8 @@ class Painter(Stateful):
             )
         self._channels = channels
         self.waiting = np.concatenate([self.waiting, self.downmix(block, last=last)])
+        stereo = to_stereo(finite(block.reshape(length, channels)), ())
+        self.waiting_stereo = np.concatenate([self.waiting_stereo, stereo])
         return self._paint_waiting(last)
 
     def save(self) -> State:
@@ -105,12 +109,19 @@ class Painter(Stateful):
 
     def _paint_waiting(self, last: bool) -> Iterator[Pixels]:
         while True:
-            wanted = self._run.samples_by(self.frames + 1) - self._run.samples_by(self.frames)
+            wanted, wanted_stereo = (
+                self._run.samples_by(self.frames + 1, rate)
+                - self._run.samples_by(self.frames, rate)
+                for rate in (RATE, self._rate)
+            )
             if len(self.waiting) < (1 if last else wanted):
+                if last:
+                    self.waiting_stereo = self.waiting_stereo[:0]
                 return
+            stereo, self.waiting_stereo = np.split(self.waiting_stereo, [wanted_stereo])
             samples, self.waiting = self.waiting[:wanted], self.waiting[wanted:]
             self.frames += 1
             with self._context.current():
-                sound = Sound(samples, samples[:0], RATE)
+                sound = Sound(samples, stereo, self._rate)
                 pixels = self._pipeline.paint(self._pipeline.request(), sound).pixels
             yield pixels[..., :3]

@@ -11,6 +11,7 @@ from rich.live import Live
 from rich.text import Text
 
 from .. import actions
+from ..analysis.drums import Drum
 from ..output.sink import Frame, Sink
 from ..support.logs import LogBuffer, printable
 from ..support.processes import Watcher
@@ -36,6 +37,7 @@ class Panel(Sink):
         self._log_seconds, self.records = log_seconds, LogBuffer(MOST_WAITING)
         self._frame: Frame | None = None
         self._peak = self._onset = 0.0  # the most since they were last shown
+        self._struck: set[Drum] = set()  # likewise
         self._clipped_at = -math.inf
         self._printer = Watcher(self._print)
 
@@ -49,6 +51,7 @@ class Panel(Sink):
     def take(self, frame: Frame) -> None:
         self._frame, peak = frame, frame.sound.peak
         self._peak, self._onset = max(self._peak, peak), max(self._onset, frame.music.onset)
+        self._struck |= {hit.drum for hit in frame.music.music.hits}
         if peak >= CLIP_PEAK:
             self._clipped_at = time.perf_counter()
 
@@ -91,7 +94,9 @@ class Panel(Sink):
             return Text.assemble((full * lit, colour), (empty * (cells - lit), "dim"))
 
         music, level_db, onset = frame.music, self._take_level_db(), self._onset
-        self._onset = 0.0
+        self._onset, struck, self._struck = 0.0, self._struck, set()
+        beat = music.music.beat
+        count = (f" {n + 1} " for n in range(beat.metre * beat.has_grid))
         source, *notes = map(printable, self._notes())
         bands = {"Bass    ": music.bass, "  middle ": music.middle, "  treble ": music.treble}
         rows = [
@@ -108,6 +113,15 @@ class Panel(Sink):
                 Text("  onset ") + meter(onset, BAND_CELLS, "yellow"),
             ),
             Text.assemble(
+                f"Beat    {_tempo(frame)} ",
+                *((word, "reverse" if n == beat.place else "dim") for n, word in enumerate(count)),
+                *(
+                    (f" {d.name.lower()} ", "reverse yellow" if d in struck else "dim")
+                    for d in Drum
+                ),
+                f" {_form(frame)}",
+            ),
+            Text.assemble(
                 f"Frames  {self._pace()}  ", ("  ".join(self._flags(frame)).upper(), "bold red")
             ),
             *(Text(f"        {note}") for note in notes if note),
@@ -120,13 +134,22 @@ class Panel(Sink):
         source, *notes = self._notes()
         level = f"{source} peaks at {self._take_level_db():.0f} dB"
         clipping = " and is clipping" if self._is_clipping(self._log_seconds) else ""
-        parts = [_piece(frame), level + clipping, self._pace(), *self._flags(frame), *notes]
+        parts = [
+            _piece(frame),
+            level + clipping,
+            _tempo(frame),
+            self._pace(),
+            *self._flags(frame),
+            *notes,
+        ]
         return "; ".join(filter(None, parts))
 
     def _notes(self) -> list[str]:
         """The input's name, then anything in progress."""
         session = self._session
-        return [session.feed.name, *session.notes(), *(part.news for part in session.controls)]
+        look = session.controller.look
+        news = [f"look: {look.name}" * bool(look.path), *(part.news for part in session.controls)]
+        return [session.feed.name, *session.notes(), *news]
 
     def _pace(self) -> str:
         return f"{self._session.pacer.recent_fps():.1f} fps, {self._session.pacer.late_frames} late"
@@ -148,8 +171,13 @@ class Panel(Sink):
 
     def _help(self) -> list[str]:
         pieces = ", ".join(f"{n} {name}" for n, name in enumerate(self._session.piece_names(), 1))
-        rows = [f"{keys:<19}{meaning}" for _, keys, _, meaning in actions.table()]
-        return [f"Pieces: {pieces}", *rows]
+        rows = [f"{keys:<19}{meaning}" for _, keys, _, meaning in actions.table() if keys]
+        looks = enumerate(self._session.controller.looks.offered, 1)
+        return [
+            f"Pieces: {pieces}",
+            "Looks: " + ", ".join(f"{n} {k.name}" for n, k in looks),
+            *rows,
+        ]
 
     def _take_level_db(self) -> float:
         peak, self._peak = self._peak, 0.0
@@ -163,3 +191,20 @@ def _piece(frame: Frame) -> str:
     piece, amount = frame.request.piece, frame.request.style.amount
     zoom = f"zoom {frame.engine.zoom + 1:.1f} {'auto' if piece.settings.zoom == 'auto' else 'held'}"
     return f"{piece.name}, {zoom}, {amount} {getattr(piece.settings, amount):.2f}"
+
+
+def _tempo(frame: Frame) -> str:
+    beat, is_set = frame.music.music.beat, frame.request.piece.settings.tempo != "auto"
+    how = "set" if is_set else f"{beat.confidence:.0%} sure"
+    return f"{beat.tempo:.1f} BPM ({how})" if beat.has_grid else "no steady beat"
+
+
+def _form(frame: Frame) -> str:
+    form = frame.music.music.form
+    amounts = {
+        "drop": form.afterglow,
+        "build": form.build,
+        "breakdown": form.breakdown,
+        "climax": form.climax,
+    }
+    return next((name for name, amount in amounts.items() if amount > 0.5), "")

@@ -19,6 +19,7 @@ def play(
     remotes: Remotes,
     screen: Screen,
     changes: Mapping[str, object],
+    look: str | None,
     background: str | None,
     mood: tuple[Path, float] | None,
     record: Path | None,
@@ -33,17 +34,20 @@ def play(
         # Only now, since these wait for torch, and a wrong device or port should not.
         from ..control.controller import Controller
         from ..control.drops import Drops
+        from ..pieces.looks import Looks
         from ..pieces.setlist import Setlist
         from ..record.destination import Destination
         from .live import Session
 
+        looks = Looks(look, is_live=True)
         setlist = stack.enter_context(closing(Setlist(names or ["joy"], colour_of(background))))
         feed = stack.enter_context(closing(source.feed(lambda: setlist.current)))
         destination, inputs = None, [*source.files, *setlist.files]
         if record:
             destination = Destination(record, inputs, force=force)
             stack.callback(destination.close)
-        session = stack.enter_context(Session(Controller(setlist, changes), feed, screen))
+        controller = Controller(setlist, changes, looks, waits_for="bar")
+        session = stack.enter_context(Session(controller, feed, screen))
         if mood:
             from ..compose.mood.chooser import chooser_for
 

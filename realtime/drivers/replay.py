@@ -96,11 +96,11 @@ def _painted(
     """A frame for every slot. Where the recording had to repeat one, the painting moves on."""
     for step in steps:
         missed = max(step.slot - last_slot - 1, 0)
-        leading = []
+        leading, light = [], before.light(engine)
         if missed > DISSOLVE_FRAMES:
             for number, pixels in enumerate(_through_stall(engine, before, step, missed)):
                 if number < missed - DISSOLVE_FRAMES:
-                    yield pixels, before.light
+                    yield pixels, light
                 else:
                     leading.append(pixels)
         elif missed:
@@ -109,8 +109,8 @@ def _painted(
         if step.slot > last_slot:
             pixels = engine.canvas.read()
             for number, earlier in enumerate(leading, 1):
-                yield _dissolved(earlier, pixels, number / (len(leading) + 1)), before.light
-            yield pixels, step.request.light
+                yield _dissolved(earlier, pixels, number / (len(leading) + 1)), light
+            yield pixels, step.request.light(engine)
             last_slot = step.slot
         before = step.request
 
@@ -126,7 +126,7 @@ def _through_stall(
     """Paint the music that the performance missed, and then undo that, so as to rejoin it."""
     state = engine.save()
     for samples in np.array_split(after.heard, frames + 1)[:-1]:
-        replace(request, clear=False, work=1).perform(engine, samples)
+        replace(request, clear=False, work=1, beat=None).perform(engine, samples)
         yield engine.canvas.read()
     engine.restore(state)
 

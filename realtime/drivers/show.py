@@ -12,6 +12,7 @@ from ..control.remote import Remotes
 from ..errors import LandscapeError, describe
 from ..output.monitors import Screen
 from ..output.sink import Sink
+from ..pieces.looks import Looks
 from ..show.file import Show
 from ..show.folder import CANVAS, LOG, STATUS, alone_in
 from ..show.hours import HoursControl
@@ -34,12 +35,14 @@ def run_show(
     folder: Path,
     remotes: Remotes,
     changes: Changes,
+    look: str | None,
     seconds: float | None,
 ) -> bool:
     """Whether all that was asked for was done. The show is `read` once its log is open."""
     with closing(Panel(LOG_SECONDS)) as panel, alone_in(folder), ExitStack() as stack:
         log_file = stack.enter_context(_logged_in(folder))
         panel.start_printing()
+        looks = Looks(look, is_live=True)
         playlist = stack.enter_context(closing(Playlist(show := read())))
         controls = [stack.enter_context(closing(part)) for part in remotes.open(waits=True)]
         saved = read_state(folder / CANVAS)
@@ -58,7 +61,8 @@ def run_show(
             stack.callback(by_mood.close)
         del place  # or its piece would be kept for weeks
 
-        controller = Controller(by_mood or SoundSelector(playlist, player), changes)
+        selector = by_mood or SoundSelector(playlist, player)
+        controller = Controller(selector, changes, looks, waits_for="bar" if by_mood else "now")
         after_the_session = stack.enter_context(ExitStack())  # "stopped" waits for a recording
         session = stack.enter_context(Session(controller, feed, screen))
         if by_mood:

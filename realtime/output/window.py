@@ -116,7 +116,11 @@ class Window(Sink):
         return keys
 
     def take(self, frame: Frame) -> None:
-        self.show(frame.engine.canvas, frame.request.light, frame.request.piece.settings.flip)
+        self.show(
+            frame.engine.canvas,
+            frame.request.light(frame.engine),
+            frame.request.piece.settings.flip,
+        )
 
     def show(self, canvas: Canvas, light: Light = FULL_LIGHT, flip: str = "none") -> None:
         # Asked each frame: it differs from the window's size on HiDPI, and is 0x0 when minimised.

@@ -39,6 +39,14 @@ def light_of(cells: Floats) -> Floats:
     return bounded
 
 
+def swing_between(under: Floats, paint: Floats) -> Floats:
+    """[2, n]: the change in luminance and in red from colours [n, 3], as a share of `HELD`."""
+    before, after = (np.einsum("nc,sc->sn", colours**2.2, _MIXES) for colours in (under, paint))
+    light, red = np.abs(np.maximum(after[:2], 0) - np.maximum(before[:2], 0)) / HELD[:, 0]
+    is_red = np.maximum(before[2], before[2] + after[2]) > 0  # before, or when it is half covered
+    return np.stack([light, red * is_red])
+
+
 class FlashCounter(Stateful):
     """Follows luminance and redness in each area. It starts from black."""
 

@@ -11,6 +11,7 @@ from ..picture.view import Pair, View
 from ..support.arrays import Floats
 from .canvas import Field
 from .map_textures import PictureMaps, Unit
+from .transitions import CUT, TRANSITIONS
 
 SPREADING_SHARE = 0.7  # of a change of piece: the rest finishes the corners
 FRINGE = 0.3  # of the way to the furthest corner
@@ -34,6 +35,8 @@ class FrameContext(Generic[S]):
     change_seconds: float
     change_left: float = 0.0  # the share of a change of piece that is still to come
     moved_from: View | None = None  # the last frame's view, if the paint has moved with it
+    transition: str = "spread"
+    set_tint: tuple[float, float, float] = (1, 1, 1)  # before any route has moved it
 
     @property
     def motion(self) -> tuple[Floats, Floats]:
@@ -47,6 +50,11 @@ class FrameContext(Generic[S]):
         """In shares of the field."""
         return self.view.to_shares(np.array(self.focus))
 
+    @property
+    def is_cut(self) -> bool:
+        """A new piece is to hide the old in this one frame."""
+        return self.transition == CUT and self.change_left == 1
+
     def uniforms(self) -> dict[str, object]:
         """For `field.glsl`."""
         return {"extent": self.field.extent, "view": astuple(self.view)}
@@ -54,11 +62,9 @@ class FrameContext(Generic[S]):
     def reached(self, shares: Floats) -> NDArray[np.bool]:
         """Which places [n, 2] a new piece may paint yet.
 
-        It spreads from its focus, so that a change takes as long in loud music as in silence.
+        It goes by the clock, so that a change takes as long in loud music as in silence.
         """
-        focus, extent = self.field_focus, self.field.extent
-        furthest = np.linalg.norm(np.maximum(focus, 1 - focus) * extent)
-        away = np.linalg.norm((shares - focus) * extent, axis=1) / furthest
+        away = TRANSITIONS[self.transition](shares, self.field_focus, np.array(self.field.extent))
         front = (1 - self.change_left) / SPREADING_SHARE
         reached: NDArray[np.bool] = away < front + FRINGE * self.random.random(len(away)) ** 3
         return reached

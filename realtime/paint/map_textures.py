@@ -5,9 +5,12 @@ from enum import IntEnum
 
 import moderngl
 import numpy as np
+from PIL import Image
 
 from ..picture.subjects import Subject
 from ..support.arrays import Floats, Pixels
+
+UNDER_REDUCTION = 3
 
 
 class Unit(IntEnum):
@@ -18,6 +21,7 @@ class Unit(IntEnum):
     FLOW = 2
     COLOURS = 3
     MARKS = 4
+    UNDER_GESTURES = 5
 
 
 class Guide(IntEnum):
@@ -44,6 +48,11 @@ class MapTextures:
         colours = np.dstack([maps.fine_colours, maps.guides[..., Guide.CARE]])
         self._textures = {}
         units = {Unit.REGIONS: maps.regions, Unit.FLOW: maps.flow, Unit.COLOURS: colours}
+        # Small and with no mipmaps, since gestures look it up at every pixel.
+        kept_out = np.maximum(maps.guides[..., Guide.CARE], maps.guides[..., Guide.NEAR_CARE] // 3)
+        planes = *np.moveaxis(maps.fine_colours, -1, 0), kept_out
+        small = [np.asarray(Image.fromarray(p).reduce(UNDER_REDUCTION)) for p in planes]
+        units[Unit.UNDER_GESTURES] = np.dstack(small)
         for unit, pixels in units.items():
             height, width, channels = pixels.shape
             texture = self._textures[unit] = gl.texture((width, height), channels, pixels.tobytes())

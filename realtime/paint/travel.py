@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from ..analysis.music import Music
 from ..picture.framing import ALIKE, Framing, eased, overlaps
 from ..support.arrays import Floats
 from ..support.state import Stateful
@@ -18,6 +19,9 @@ REMEMBERED = 7  # views, which it then keeps away from
 SCALES = (0.66, 0.56, 0.46)  # that each of the music's levels would like
 HOLD_OVER_CROSSING = 26  # so that a face is seldom seen at the edge, on its way in or out
 BRISK = 0.6  # the time of a move that takes a face over the edge
+DROP_SECONDS = 0.45  # of the move in on a drop
+BAR_PATIENCE_SECONDS = 4.5
+BUILDING = 0.5  # past which the view draws back, and waits for the drop
 
 _SHARES = np.asarray(eased(np.linspace(0, 1, 25)))[:, None]
 
@@ -28,6 +32,7 @@ class Pace:
     glide_seconds: float
     speed: float  # 1 in music, less in an empty room, and 0 to stay
     level: int  # the music's, from 0 to 2
+    music: Music | None = None  # if its bars and its form are followed
 
 
 class Travel(Stateful):
@@ -77,14 +82,33 @@ class Travel(Stateful):
             self.glide_from(self.view, pace.glide_seconds)
             self.level, self.held_seconds = 0, 0.0
         self.is_free = True
-        if self.progress == 1:
+        if pace.speed and pace.music and pace.music.form.is_drop and len(self.view):
+            self._close_in(framing, pace)
+        elif self.progress == 1:
             self.held_seconds += pace.speed * pace.seconds
-            is_prompted = pace.level != self.heard_level and self.hold_seconds <= FIRST_HOLD_SECONDS
-            due = LEAST_HOLD_SECONDS if is_prompted and len(self.recent) else self.hold_seconds
-            if pace.speed and self.held_seconds > due:
+            if pace.speed and self._is_due(pace):
                 self._set_out(framing, pace)
         self.goal = self.goal if self.level else framing.widest
         self._move(pace.seconds)
+
+    def _is_due(self, pace: Pace) -> bool:
+        music = pace.music or Music()
+        is_prompted = pace.level != self.heard_level and bool(len(self.recent))
+        is_prompted |= music.form.is_section
+        is_early = is_prompted and self.hold_seconds <= FIRST_HOLD_SECONDS
+        late = self.held_seconds - (LEAST_HOLD_SECONDS if is_early else self.hold_seconds)
+        if music.form.build > BUILDING:
+            late = self.held_seconds if self.level else 0
+        is_on_bar = music.beat.starts_bar or not music.beat.has_grid
+        return late > (0 if is_on_bar else BAR_PATIENCE_SECONDS)
+
+    def _close_in(self, framing: Framing, pace: Pace) -> None:
+        """At once, and never outwards."""
+        before, goal, self.details_seen = self.level, self.goal, 0
+        self._set_out(framing, pace)
+        if not self.level:
+            self.goal, self.level = goal, before
+        self.move_seconds = min(DROP_SECONDS, pace.glide_seconds)
 
     def _move(self, seconds: float) -> None:
         self.progress = min(self.progress + seconds / max(self.move_seconds, 1e-6), 1.0)
@@ -96,7 +120,10 @@ class Travel(Stateful):
     def _set_out(self, framing: Framing, pace: Pace) -> None:
         random = np.random.default_rng([self._seed, self.moves])
         has_calmed, self.heard_level = pace.level == 0 < self.heard_level, pace.level
-        is_done = self.level and (has_calmed or self.details_seen >= DETAILS_IN_A_ROW)
+        is_building = pace.music is not None and pace.music.form.build > BUILDING
+        is_done = self.level and (
+            has_calmed or is_building or self.details_seen >= DETAILS_IN_A_ROW
+        )
         detail = None if is_done else self._next_detail(framing, pace.level, random)
         self.held_seconds, self.hold_seconds = 0.0, random.uniform(*HOLD_SECONDS)
         self.moves += 1

@@ -66,7 +66,8 @@ def looked_up(values: Pixels, points: Floats) -> Floats:
     height, width = values.shape[:2]
     columns = np.minimum(np.maximum(points[:, 0] * width, 0), width - 1).astype(int)
     rows = np.minimum(np.maximum(points[:, 1] * height, 0), height - 1).astype(int)
-    found: Floats = values[rows, columns] / np.float32(255)
+    flat = values.reshape(height * width, *values.shape[2:])
+    found: Floats = flat.take(rows * width + columns, axis=0) / np.float32(255)
     return found
 
 

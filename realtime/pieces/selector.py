@@ -20,14 +20,14 @@ class PieceSelector(Protocol):
     def choose(self, wanted: object) -> None: ...
 
 
-def index_of(wanted: object, names: Sequence[str]) -> int:
+def index_of(wanted: object, names: Sequence[str], kind: str = "piece") -> int:
     """From a name in any case, or else a number from 1."""
     named = [n for n, name in enumerate(names) if name.casefold() == str(wanted).casefold()]
     numbered = [n for n in range(len(names)) if wanted in (n + 1, str(n + 1))]
     if found := named + numbered if isinstance(wanted, str) else numbered:
         return found[0]
     hint = suggestion(str(wanted)[:80], names)
-    raise LandscapeError(f"There is no piece {wanted!r} among the {len(names)}.{hint}")
+    raise LandscapeError(f"There is no {kind} {wanted!r} among the {len(names)}.{hint}")
 
 
 class OfflineSetlist:

@@ -6,13 +6,14 @@ from typing import Annotated
 
 import numpy as np
 from numpy.lib.recfunctions import assign_fields_by_name
-from pydantic import BaseModel, Field, NonNegativeInt
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt
 
+from ..analysis.stereo import BANDS, FULL, Balance
 from ..output.video import SUFFIXES
 from ..paint.run import Run
 from ..support.state import State
 
-FORMAT = 3  # format 1 lacks `shed`, and both it and 2 were framed as `as_performed` says
+FORMAT = 4  # format 1 lacks `shed`, and those before this were painted as `as_performed` says
 SUFFIX = ".take"
 
 HEADER = "take.json"
@@ -51,6 +52,12 @@ class PieceChange(BaseModel):
     checkpoint: Copy
 
 
+def _whole(balance: Balance) -> Balance:
+    if len(balance) not in (0, BANDS) or max(map(abs, balance), default=0) > FULL:
+        raise ValueError(balance)
+    return balance
+
+
 class Frame(BaseModel):
     """One line of FRAMES, for each frame that was painted."""
 
@@ -66,6 +73,8 @@ class Frame(BaseModel):
     samples: NonNegativeInt  # of HEARD
     work: Annotated[float, Field(gt=0, le=240)] = 1  # in frames
     shed: Annotated[float, Field(ge=0, le=1)] = 0  # the share of the paint that was left out
+    beat: Annotated[int, Field(ge=0, le=4)] | None = None  # as a frame's request has it
+    balance: Annotated[Balance, AfterValidator(_whole)] = ()
 
 
 def migrated(saved: State, blank: State) -> State:
@@ -78,11 +87,13 @@ def migrated(saved: State, blank: State) -> State:
 
 
 def as_performed(settings: dict[str, object], format: int) -> dict[str, object]:
-    """Before format 3 the view stayed on the focus, `fill` cropped, and no face had care."""
-    if format >= 3 or not settings:
-        return settings
-    cropped = {"framing": "crop"} if settings.get("framing") == "fill" else {}
-    return settings | cropped | {"view": "focus", "care": False}
+    """What earlier releases did without a setting to say so."""
+    if settings and format < 4:
+        settings = settings | {"gestures": 0, "all_over": 1, "harmony": 0, "form": 0}
+    if settings and format < 3:
+        cropped = {"framing": "crop"} if settings.get("framing") == "fill" else {}
+        settings = settings | cropped | {"view": "focus", "care": False}
+    return settings
 
 
 def take_of(video: Path) -> Path:

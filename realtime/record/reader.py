@@ -132,7 +132,8 @@ class Take:
         before = request or FrameRequest(piece)
         blackout = before.blackout if frame.blackout is None else frame.blackout
         frozen = before.frozen if frame.freeze is None else frame.freeze
-        return FrameRequest(piece, blackout, frozen, frame.clear, frame.shed, frame.work)
+        own = frame.clear, frame.shed, frame.work, frame.beat, frame.balance
+        return FrameRequest(piece, blackout, frozen, *own)
 
     @contextmanager
     def _reading(self, name: str) -> Iterator[Path]:

@@ -85,7 +85,9 @@ class Recording:
         slot = self._slots.last
         try:
             self._frames.put_nowait(Painted(request, slot, sound.mono, stereo))
-            self._steps.put_nowait(VideoStep(slot, pixels is not None, request.light, stereo))
+            self._steps.put_nowait(
+                VideoStep(slot, pixels is not None, request.light(engine), stereo)
+            )
         except Full:
             self._fail(f"the disk or the encoder fell {BACKLOG_SECONDS} s behind")
 

@@ -81,6 +81,7 @@ class TakeWriter:
         if request.frozen != bool(before and before.frozen):
             frame.freeze = request.frozen
         frame.clear, frame.shed = request.clear, request.shed
+        frame.beat, frame.balance = request.beat, request.balance
 
     def _keep(self, content: bytes, suffix: str) -> str:
         """From memory, since the file may have changed since. Each content is kept once."""

@@ -1,6 +1,7 @@
 """A show's TOML file, read and checked. The files that it names are the playlist's to open."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -14,7 +15,9 @@ from ..control.controller import VENUE_SETTINGS
 from ..errors import LandscapeError, check_range, needs_model
 from ..paint.run import SEEDS, Run
 from ..picture.background import Colour, colour_of
-from ..pieces.presets import bundled, check_key
+from ..pieces.looks import find_look
+from ..pieces.piece import Look
+from ..pieces.presets import bundled, check_key, is_preset
 from ..settings import Settings
 from ..support import parsing
 from ..support.toml_file import TomlFile
@@ -56,6 +59,10 @@ def _sound(_: str, name: str, file: TomlFile) -> Path | None:
     return DEMO_TRACK if name.lower() == "demo" else file.path_to(name) if is_song else None
 
 
+def _look(_: str, name: str, file: TomlFile) -> Look:
+    return find_look(file.path_to(name) if is_preset(Path(name)) else name)
+
+
 def _camera(_: str, name: str, file: TomlFile) -> str:
     return str(file.path_to(name)) if parsing.names_a_file(name) else name
 
@@ -81,6 +88,7 @@ class Entry(BaseModel, frozen=True):
     duration: Annotated[float | None, _seconds(SECONDS)] = None  # None is the length of the song
     volume: Volume = 1  # which the show's multiplies
     background: Annotated[Colour | None, _by(lambda _, v, __: colour_of(v), is_text=True)] = None
+    look: Annotated[Look | None, _by(_look, is_text=True)] = None  # less what `changes` has
     where: Annotated[str, _DERIVED]  # the show's file and line
     source: Annotated[str, _DERIVED]  # its kind of input
     changes: Annotated[Mapping[str, object], _DERIVED]  # to the settings, with the show's own
@@ -93,6 +101,7 @@ class Show(BaseModel, frozen=True):
     channels: Annotated[Sequence[int], _by(lambda k, v, _: parsing.channels_of(k, v))] = ()
     output: Annotated[str | None, _TEXT] = None
     volume: Volume = 1
+    look: Annotated[Look | None, _by(_look, is_text=True)] = None
     lock_keys: Switch = False
     allow_recording: Switch = False
     fullscreen: Switch = True
@@ -130,12 +139,16 @@ def read_show(path: Path, overrides: Mapping[str, object] | None = None) -> Show
     tables = [{"sound": show.input if is_word else MIC} | table for table in tables]
     if show.model and all(kind_of(str(table["sound"]).strip()) == MIC for table in tables):
         tables = [{"duration": SECONDS[1]} | table for table in tables]  # the mood ends each piece
-    entries = tuple(_entry(file, nth, table, changes) for nth, table in enumerate(tables))
+    entries = tuple(
+        _entry(file, nth, table, changes, show.look) for nth, table in enumerate(tables)
+    )
     derived = {"text": file.text, "entries": entries, "hours": hours, **(overrides or {})}
     return show.model_copy(update=derived | ({"input": MIC} if is_word else {}))
 
 
-def _entry(file: TomlFile, nth: int, table: dict[str, Any], changes: dict[str, object]) -> Entry:
+def _entry(
+    file: TomlFile, nth: int, table: dict[str, Any], changes: dict[str, object], look: Look | None
+) -> Entry:
     own, its_changes = _sorted(file, table, Entry, *(at := ("pieces", nth)))
     where = file.place_of("piece" if "piece" in own else "pieces", *at)
     if "piece" not in own:
@@ -147,7 +160,11 @@ def _entry(file: TomlFile, nth: int, table: dict[str, Any], changes: dict[str, o
             f"{where}: A piece that is painted to {KINDS[entry.source].title} needs a duration. "
             'Add a line such as duration = "5:00", or sound = "song.mp3".'
         )
-    return entry
+    if look := entry.look or look:
+        look = replace(
+            look, changes={k: v for k, v in look.changes.items() if k not in entry.changes}
+        )
+    return entry.model_copy(update={"look": look})
 
 
 def _keys_of(model: type[BaseModel]) -> list[str]:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -108,7 +108,7 @@ class Playlist:
         try:
             song = SoundFile(entry.sound) if entry.sound else None  # first, since it is quick
             piece = self._piece_of(entry, learning)
-            turn = Turn(number, entry, piece.changed(entry.changes), song)
+            turn = Turn(number, entry, replace(piece.changed(entry.changes), look=entry.look), song)
         except Exception as error:  # whatever it is, the others must still play
             self.faults = self.faults | {index: f"{entry.where}: {describe(error)}"}
             return None

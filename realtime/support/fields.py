@@ -4,8 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+MOST_FACTOR = 4
+
 Share = Annotated[float, Field(ge=0, le=1)]
-Factor = Annotated[float, Field(ge=0, le=4)]
+Factor = Annotated[float, Field(ge=0, le=MOST_FACTOR)]
 Scale = Annotated[float, Field(ge=0.25, le=4)]
 
 

@@ -55,8 +55,8 @@ def test_switches_turn_over_or_take_a_state_and_a_clear_lasts_one_frame(controll
     states = []
     for value in (None, None, 1, 1.0, 0, "on"):
         controller.apply("blackout", value)
-        states.append(controller.request().light.brightness)
-    assert states == [0, 1, 0, 0, 1, 0]
+        states.append(controller.request().blackout)
+    assert states == [True, False, True, True, False, True]
     controller.apply("clear", 0)  # a button being let go
     assert not controller.request().clear
     controller.apply("clear")

@@ -147,3 +147,11 @@ def test_a_show_waits_for_a_controller_that_is_absent_at_the_start(play, log, mo
         monkeypatch.setattr(mido, "get_input_names", lambda: ["nanoKONTROL 28:0"])
         eventually(lambda: log.news == ["Listening for MIDI from nanoKONTROL 28:0."])
         assert play(midi, "B0 07 00").piece.settings.dimmer == 0
+
+
+def test_clock_bytes_mark_the_beats_of_a_bar(play):
+    with closing(Midi("mpk", None, [])) as midi:
+        beats = [play(midi, text).beat for text in ("FA F8", "F8 " * 23, "F8", "F2 0C 00 F8")]
+    assert beats == [1, None, 2, 4]
+    with closing(Midi("mpk", None, [], ignores_clock=True)) as midi:
+        assert play(midi, "FA F8").beat is None

@@ -44,7 +44,8 @@ def test_it_listens_on_loopback_alone_and_a_port_in_use_gets_one_line(osc):
 def test_every_setting_can_be_set(osc, controller):
     chosen = dict.fromkeys(Settings.model_fields, 0.75) | {
         **{"style": "classic", "framing": "fit", "flip": "both", "flash_limit": False},
-        **{"view": "focus", "care": False},
+        **{"view": "focus", "care": False, "tempo": 99, "routes": "kick width 1"},
+        **{"transition": "cut", "change_on": "bar", "hand": "soft"},
         **{"focus": [0.25, 0.5], "tint": [1, 2, 3], "gate_db": -30, "walkers": 99, "zoom": 2},
     }
     faders = {"walkers": 99.3, "zoom": 2.0, "flash_limit": 0.0}

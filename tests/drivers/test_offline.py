@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from inner_landscapes import LandscapeError, Run, render
+from inner_landscapes import LandscapeError, Painter, Run, render
 from inner_landscapes.analysis.mel import RATE
-from inner_landscapes.audio.file import SoundFile
+from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
 from inner_landscapes.output.video import video_writer
 from tests.harness.commands import COLON
 from tests.harness.painting import SMALL, difference, paint
@@ -60,9 +60,13 @@ def test_the_soundtrack_is_the_original_stereo_cut_to_the_span(joy, tmp_path):
         assert np.corrcoef(channel, original[48_000:144_000])[0, 1] > 0.95
 
 
-def test_render_paints_what_the_api_paints(joy, demo, tmp_path):
+def test_render_paints_what_the_api_paints(joy, tmp_path):
+    stereo = np.concatenate(list(SoundFile(DEMO_TRACK).stereo(44_100)))[: 2 * 44_100]
     render(joy, frames=tmp_path / "frames", run=SMALL, end=1)
-    np.testing.assert_array_equal(frames_in(tmp_path / "frames"), paint(joy, demo[:RATE]))
+    with Painter(joy, SMALL, rate=44_100) as painter:
+        np.testing.assert_array_equal(
+            frames_in(tmp_path / "frames"), list(painter.feed(stereo))[:30]
+        )
 
 
 def test_an_excerpt_opens_blank_or_painted_and_zooms_in_step_with_the_song(sun, demo, tmp_path):

@@ -43,13 +43,17 @@ def beat_motion(joy, beat):
     return motion(paint(joy, beat)[120:]).mean()
 
 
-@pytest.mark.parametrize("song", ["demo", "drums"])
-def test_the_music_is_visible_and_the_picture_survives(sun, trained, demo, tmp_path, song):
+@pytest.mark.parametrize(
+    ("song", "look"), [("demo", "own"), ("drums", "own"), ("drums", "all-over")]
+)
+def test_the_music_is_visible_and_the_picture_survives(sun, trained, demo, tmp_path, song, look):
     path = write_sound(tmp_path / "a.wav", demo if song == "demo" else drums(12, per_second=2.3))
-    held = sun.changed(view="focus", focus=(0.5, 0.5))  # as the measure of likeness assumes
-    render(held, tmp_path / "a.mp4", song=path, run=SMALL)
+    held = sun.changed(zoom=1, focus=(0.5, 0.5))  # as the measure of likeness assumes
+    render(held, tmp_path / "a.mp4", song=path, run=SMALL, look=look)
     figures = measure(tmp_path / "a.mp4", trained.preset.with_name("picture.png"))
     least = {"follow": 0.75, "contrast": 6, "motion": 4, "likeness": 0.9}
+    if look == "own":  # whose gestures mend between the beats
+        least = {"follow": 0.7, "contrast": 6, "motion": 3, "likeness": 0.85}
     assert all(figures[name] >= value for name, value in least.items()), figures
     assert figures["lag"] in (0, 1)
 
@@ -105,7 +109,7 @@ def test_faces_and_the_couple_are_drawn_in_a_hush(demo, name, box):
 
 def test_zoom_glides_and_leaves_no_double_image(sun, beat):
     sound = np.split(beat, [3 * RATE])
-    with Painter(sun.changed(zoom=1, focus=(0.5, 0.5)), SMALL) as painter:
+    with Painter(sun.changed(zoom=1, focus=(0.5, 0.5), gestures=0), SMALL) as painter:
         list(painter.feed(sound[0]))
         painter.settings = painter.settings.changed({"zoom": 3})
         frames = np.array(list(painter.feed(sound[1])))
@@ -123,7 +127,7 @@ def test_the_bands_choose_the_brushes_and_an_onset_is_a_burst():
     def coats(**levels):
         music = AudioFeatures(np.zeros(64), loudness=0.8, resting=False, **levels)
         budgeter, frame = Budgeter(OPENING_COATS), frame_context(music, Settings())
-        return [budgeter.for_frame(frame, ViewStats(1, 1)) for _ in range(60)][-1].coats
+        return [budgeter.for_frame(frame, ViewStats(1, 1, 0.5, 0)) for _ in range(60)][-1].coats
 
     plain = coats()
     for band, size in {"bass": BROAD, "middle": MEDIUM, "treble": FINE}.items():

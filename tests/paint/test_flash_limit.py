@@ -73,7 +73,7 @@ def performed(seed, gl):
             if random.random() < 0.1:
                 controller.apply(*any_request(random, controller))
             (request := controller.request()).perform(engine, sound[frame * HOP :][:HOP])
-            yield engine.canvas.read(), request.light
+            yield engine.canvas.read(), request.light(engine)
 
 
 @pytest.mark.parametrize("first", [0, 8])

@@ -40,9 +40,12 @@ def performance(tmp_path_factory, joy, demo):
     request = FrameRequest(joy)
     calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
     calm = replace(calm, preset="# calm")
+    routed = joy.changed(energy=2, zoom=2, tempo=150, routes="beat dimmer -0.03; kick width 1")
     events = {
         5: {"work": 2},
         10: {"piece": replace(joy.changed(energy=2, zoom=2), preset="# joy, edited")},
+        12: {"beat": 1, "balance": (-15,) * 16},
+        14: {"piece": replace(routed, preset="# joy, edited")},
         20: {"blackout": True},
         23: {"blackout": False, "frozen": True},
         26: {"frozen": False, "clear": True},
@@ -61,10 +64,12 @@ def performance(tmp_path_factory, joy, demo):
         for frame in range(75):
             hops = {8: 3, 50: 15}.get(frame, 1)
             mono, at, slot = demo[at : at + hops * HOP], at + hops * HOP, slot + hops
-            request = replace(request, **{"clear": False, "work": 1} | events.get(frame, {}))
+            request = replace(
+                request, **{"clear": False, "work": 1, "beat": None} | events.get(frame, {})
+            )
             request.perform(engine, mono)
             recording.add(engine, request, Sound(mono, np.stack([mono, mono / 3], 1), RATE))
-            shown[slot] = finish(engine.canvas.read(), request.light, hops / 30)[..., :3]
+            shown[slot] = finish(engine.canvas.read(), request.light(engine), hops / 30)[..., :3]
             keep_up(recording)
         recording.end()
         recording.wait()
@@ -184,7 +189,7 @@ def test_damage_late_in_a_take_costs_only_what_follows_it(take, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("take.json", '{"format": 4}', "format 4.*Upgrade"),
+        ("take.json", '{"format": 5}', "format 5.*Upgrade"),
         ("take.json", "{", "take.json is missing or damaged"),
         ("take.json", None, "There is no take"),
         ("frames.jsonl", "", "before its first frame"),

@@ -9,14 +9,16 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from inner_landscapes import Painter, Piece, Run, load_piece
+from inner_landscapes import Painter, Piece, Run, listen, load_piece
 from inner_landscapes.audio.file import DEMO_TRACK, SoundFile
+from inner_landscapes.pieces.looks import look_files, read_look
 from tests.harness.pictures import drafted, painting, titled
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 PIECES = ("joy", "calm", "anxiety", "nostalgia", "grief")
 HUSH, BUILD, CLIMAX = 220, 490, 905  # frames of the demo track
 ANIMATION = range(525, 675, 2)  # two bars of its beat
+BAR = range(603, 657, 9)  # an eighth note apart
 TILE, GAP = 360, 6
 
 
@@ -36,6 +38,12 @@ def sheet(columns: Sequence[Sequence[Image.Image]]) -> Image.Image:
             tile = frame.resize((TILE, TILE), Image.Resampling.LANCZOS)
             whole.paste(tile, (across * pitch, down * pitch))
     return whole
+
+
+def grid(frames: Sequence[Image.Image]) -> Image.Image:
+    """Two rows of three."""
+    tiles = [np.asarray(ImageOps.expand(frame, GAP // 2)) for frame in frames]
+    return Image.fromarray(np.vstack([np.hstack(tiles[:3]), np.hstack(tiles[3:])]))
 
 
 def cover() -> Piece:
@@ -67,6 +75,15 @@ def main() -> None:
     painted = [frames_of(piece, [CLIMAX], (1080, 1080))[0] for piece in characters]
     with_crops = [[frame, frame.crop((300, 480, 300 + TILE, 480 + TILE))] for frame in painted]
     sheet(with_crops).save(IMAGES / "characters.jpg", quality=84)
+
+    still = pieces[4].changed(zoom=1, form=0, hand="bold")
+    grid(frames_of(still, BAR, (512, 288))).save(IMAGES / "gestures.jpg", quality=84)
+    looks = [wide.changed(read_look(path).changes) for path in look_files().values()]
+    grid([frames_of(p, [BAR[2]], (512, 288))[0] for p in looks]).save(
+        IMAGES / "looks.jpg", quality=84
+    )
+    listen(DEMO_TRACK, sheet_path := IMAGES / "listen.png", force=True)
+    Image.open(sheet_path).quantize(64).save(sheet_path)
 
     first, *rest = frames_of(wide, ANIMATION, (480, 270))
     first.save(IMAGES / "beat.webp", save_all=True, append_images=rest, duration=67, quality=45)

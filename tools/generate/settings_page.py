@@ -1,8 +1,10 @@
-"""Write docs/settings.md from the tables of settings and actions."""
+"""Write docs/settings.md from the tables of settings, actions and signals."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from inner_landscapes import actions
+from inner_landscapes.analysis.signals import SIGNALS
 from inner_landscapes.settings import table
 
 PAGE = Path(__file__).parents[2] / "docs/settings.md"
@@ -29,13 +31,22 @@ is given nothing.
 | Action | Keys | Takes | Meaning |
 |---|---|---|---|
 """
+ROUTED = """
+## Signals
+
+A [route](looks.md#routes) can follow any of these.
+
+| Signal | Meaning |
+|---|---|
+"""
 
 
 def page() -> str:
-    return OPENING + _rows(table()) + ACTIONS + _rows(actions.table())
+    signals = [(name, signal.meaning) for name, signal in SIGNALS.items()]
+    return OPENING + _rows(table()) + ACTIONS + _rows(actions.table()) + ROUTED + _rows(signals)
 
 
-def _rows(rows: list[tuple[str, str, str, str]]) -> str:
+def _rows(rows: Sequence[tuple[str, ...]]) -> str:
     return "".join(f"| `{name}` | {' | '.join(rest)} |\n" for name, *rest in rows)
 
 

@@ -52,14 +52,15 @@ def check_video(name: str, least_frames: int) -> None:
 
 
 def core() -> None:
-    for word in ("--version", "pieces", "settings", "devices", "doctor"):
+    for word in ("--version", "pieces", "looks", "settings", "devices", "doctor"):
         run(word)
+    run("listen SONG -o sheet.png")
     run(f"render grief -i SONG --start 28 --end 30 --painted {SMALL} -o a.mp4 --frames frames")
     check_video("a.mp4", 60)
     shutil.copy("frames/000059.png", PICTURE)
     run("train PICTURE SONG --steps 100 -o mine.toml")
     subprocess.run([sys.executable, "-c", PAINT_THEN_TRAIN, PICTURE], check=True)
-    run(f"play mine.toml -i SONG --duration 4 {SMALL} --record gig.mp4")
+    run(f"play mine.toml --look club -i SONG --duration 4 {SMALL} --record gig.mp4")
     check_video("gig.mp4", 100)
     run("replay gig.mp4 -o again.mp4 --size 640x360")
     check_video("again.mp4", 100)

@@ -6,11 +6,13 @@ PICTURES has labels.json, which gives each file's `faces` (the main one first), 
 things that `matters`, as lists of left, top, right and bottom in shares of the picture, and the
 `text` of its first title. OUT gets contact sheets, and the figures as results.json.
 
-It needs opencv-python-headless 4 and the program tesseract, neither of which the product uses.
+It needs the program tesseract, and in MEDIAPIPE_PYTHON a Python that can run face_judge.py. The
+product uses neither.
 """
 
 import argparse
 import json
+import os
 import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -21,7 +23,6 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 import torch
 from PIL import Image, ImageCms, ImageOps
@@ -40,6 +41,7 @@ SIZES = {"wide": (640, 360), "tall": (360, 640), "square": (480, 480)}
 FPS, APART_SECONDS = 10, 20
 JUDGED = (0, 8)  # frames before the end of each stretch
 LOUD = 0.5
+FACE_SIDE = 192
 DIFFERENT = 0.6  # the overlap under which two views are plainly different
 TO_LAB = ImageCms.buildTransform(
     ImageCms.createProfile("sRGB"), ImageCms.createProfile("LAB"), "RGB", "LAB"
@@ -65,7 +67,7 @@ class Heard:
             self.songs[song] = [listener.hear(samples[at : at + step], Settings()) for at in starts]
         self.music, self.at = self.songs[song], 0
 
-    def hear(self, samples: Floats, settings: Settings) -> AudioFeatures:
+    def hear(self, samples: Floats, *_: object) -> AudioFeatures:
         return self.music[self.at]
 
 
@@ -143,16 +145,21 @@ def _recognised(
 
 
 def _has_face(image: Image.Image, box: Floats) -> bool:
-    side = box[2] - box[0]
-    near = image.convert("L").crop(tuple(box + 0.4 * side * np.array([-1, -1, 1, 1])))
-    return (
-        len(_cascade().detectMultiScale(np.asarray(near.resize((150, 150))), minSize=(50, 50))) > 0
-    )
+    judge = _face_judge()
+    centre, side = (box[:2] + box[2:]) / 2, (box[2:] - box[:2]).max()
+    near = image.crop(tuple(np.tile(centre, 2) + side * np.array([-1, -1, 1, 1])))
+    assert judge.stdin
+    assert judge.stdout
+    judge.stdin.write(near.resize((FACE_SIDE, FACE_SIDE)).tobytes())
+    judge.stdin.flush()
+    return judge.stdout.read(1) == b"1"
 
 
 @cache
-def _cascade() -> Any:
-    return cv2.CascadeClassifier(cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml")
+def _face_judge() -> "subprocess.Popen[bytes]":
+    line = os.environ["MEDIAPIPE_PYTHON"], Path(__file__).with_name("face_judge.py"), str(FACE_SIDE)
+    pipe = subprocess.PIPE
+    return subprocess.Popen(line, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
 
 
 def _reads(image: Image.Image, box: Floats, text: str) -> bool:

@@ -115,7 +115,7 @@ class Classic(Style[ClassicSettings]):
         # In a hush, lines this faint would take a minute to hide the piece before.
         if frame.change_left:
             seconds_left = frame.change_left * frame.change_seconds
-            share = min(frame.seconds / seconds_left, 1)
+            share = 1 if frame.is_cut else min(frame.seconds / seconds_left, 1)
             self._wash.draw(OVER, **frame.wash(), shares=(share, share))
         self._draw.set(extent=frame.field.extent, pixel=frame.field.pixel)
         self._draw.draw(lines, vertices=4)

@@ -38,6 +38,11 @@ class Style(Stateful, ABC, Generic[S]):
     def is_still_at_rest(settings: S) -> bool:
         return False
 
+    @staticmethod
+    def form(settings: S) -> float:
+        """How far a song's builds, drops and bars move the view and the colours, from 0 to 1."""
+        return 0
+
     @abstractmethod
     def walk(self, frame: FrameContext[S]) -> Floats:
         """Move the walkers. Return the places [n, 2], in shares of the field, that need colours."""

@@ -29,7 +29,8 @@ class Size:
         return min(2 * self.boldness**2, 1)
 
 
-BROAD, MEDIUM, DRIFT, FINE, DETAIL, CAREFUL = range(6)  # in the order of drawing
+# In the order of drawing.
+BROAD, MEDIUM, DRIFT, FINE, DETAIL, CAREFUL, MENDING, GESTURE, QUICK_GESTURE = range(9)
 BIG = [BROAD, MEDIUM]
 SIZES = (
     Size("broad", width=56, length=260, joints=12, speed=5.5, crawl=0.025, boldness=1.0),
@@ -38,6 +39,10 @@ SIZES = (
     Size("fine", width=10, length=38, joints=3, speed=15, crawl=0.5, boldness=0.26),
     Size("detail", width=5.5, length=14, joints=1, speed=240, crawl=1.0, boldness=0.0),
     Size("careful", width=10, length=36, joints=3, speed=20, crawl=0.6, boldness=0.3),
+    Size("mending", width=21, length=84, joints=5, speed=15, crawl=0.3, boldness=0.4),
+    # A gesture's strokes each have a width and a length of their own.
+    Size("gesture", width=0, length=0, joints=12, speed=13, crawl=0.25, boldness=1.0),
+    Size("quick gesture", width=0, length=0, joints=12, speed=17, crawl=0.5, boldness=1.0),
 )
 
 # Paint is counted in coats: strokes whose full bounds add up to the field's area. Strokes taper
@@ -63,7 +68,7 @@ RESOLVING_COATS = 14.0  # after the music
 HUSH_SECONDS = 1.2  # for a quiet passage to count as a hush, not a gap between beats
 BOLD_LOUDNESS = (0.3, 0.62)
 FINE_SHARE = 0.6  # of the paint that it takes over, since small strokes cost more
-MENDING = 0.09  # coats of detail for each coat of the big brushes
+DETAIL_SHARE = 0.09  # coats of detail for each coat of the big brushes
 CHANGE_DETAIL = 0.4  # the same, by the end of a change of piece
 STRONG_EASE = 0.22
 OPENING_PACE = 0.2  # the least at which the first strokes grow
@@ -71,6 +76,10 @@ PACE_POWER = 2.7
 PACE_GAIN = 1.25
 MOST_PACE = 1.2  # which bounds what the loudest frame costs
 BURST = 0.55
+CLIMAX_SHARE = 0.7  # of the paint that gestures have taken, which a climax gives back
+BUILD_SHARE = 0.45
+DRUMLESS_SHARE = 0.65
+ROOM = (0.15, 0.5)  # a view with less room for gestures is painted all over instead
 
 
 @dataclass(frozen=True)
@@ -97,9 +106,10 @@ class Budgeter(Stateful):
         self.hush = 0.0
         self.aim: Floats = np.zeros(0)  # the view and the tint
 
-    def for_frame(self, frame: BrushFrame, stats: ViewStats) -> StrokeBudget:
+    def for_frame(self, frame: BrushFrame, stats: ViewStats, presence: float = 0) -> StrokeBudget:
+        """`presence` is how far gestures carry the music, from 0 to 1."""
         music, seconds = frame.music, frame.seconds
-        aim = np.array([*astuple(frame.view), *frame.tint])
+        aim, share = np.array([*astuple(frame.view), *frame.set_tint]), 1.0
         before, self.aim = self.aim if len(self.aim) else aim, aim
         is_moving, is_tinted = (aim != before)[:4].any(), (aim != before)[4:].any()
         scale, shift = frame.motion
@@ -116,9 +126,13 @@ class Budgeter(Stateful):
         if music.resting:
             rates = self._at_rest(frame)
         else:  # in a strong picture, less paint makes as much motion
-            rates = self._to_music(frame, pace, pulse) * (1 - STRONG_EASE * stats.contrast**2)
+            rates = self._to_music(
+                frame, pace, pulse, share := _all_over(frame, stats, presence)
+            ) * (1 - STRONG_EASE * stats.contrast**2)
         # A hush comes on slowly, and goes as fast as big brushes undo its work.
-        change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / 3
+        change = (1 - self.hush) / HUSH_SECONDS - self.hush * rates[BIG].sum() / max(
+            share, 0.01
+        ) / 3
         self.hush = float(np.clip(self.hush + change * seconds, 0, 1))
         changing = CHANGE_COATS / frame.change_seconds if frame.change_left else 0
         needed = max(self._rate_needed(music.resting, pulse), changing)
@@ -158,18 +172,19 @@ class Budgeter(Stateful):
         # Between beats there is no need: the next one will do it.
         return max(opening, GLIDE_RATE * pulse * self.hush * _easing(self.settling_coats))
 
-    def _to_music(self, frame: BrushFrame, pace: float, pulse: float) -> Floats:
+    def _to_music(self, frame: BrushFrame, pace: float, pulse: float, share: float) -> Floats:
         music = frame.music
         shares = np.array([0.1 + 1.4 * music.bass**2 + 0.5 * music.onset, 0.2 + music.middle**2])
+        shares[0] *= share  # a broad stroke on its own would be taken for a gesture
         rates = np.zeros(len(SIZES))
         # Soft music has its paint laid by the fine brush.
         boldly = np.interp(music.loudness, BOLD_LOUDNESS, [0, 1])
-        rates[BIG] = FULL_RATE * pace * boldly * shares / shares.sum()
+        rates[BIG] = FULL_RATE * share * pace * boldly * shares / shares.sum()
         treble = TREBLE_RATE * music.treble**2 * music.loudness
         rates[FINE] = LEAST_FINE_RATE + HUSH_RATE * self.hush**2 * pulse + treble
-        rates[FINE] += FINE_SHARE * FULL_RATE * pace * (1 - boldly)
+        rates[FINE] += FINE_SHARE * FULL_RATE * share**0.5 * pace * (1 - boldly)
         rates[DETAIL] = DETAIL_RATE * (0.4 + 4 * self.hush**2) * pulse
-        rates[DETAIL] += MENDING * rates[BIG].sum()
+        rates[DETAIL] += DETAIL_SHARE * rates[BIG].sum()
         return rates * frame.settings.energy
 
     def _at_rest(self, frame: BrushFrame) -> Floats:
@@ -181,6 +196,15 @@ class Budgeter(Stateful):
         rates[FINE] = rate + 5 * rates[DRIFT]
         rates[DETAIL] = 4 * rates[FINE]
         return rates
+
+
+def _all_over(frame: BrushFrame, stats: ViewStats, presence: float) -> float:
+    """The share of the full rate that is laid everywhere. Gestures would drown in it all."""
+    form, settings = frame.music.music.form, frame.settings
+    given_back = settings.form * max(CLIMAX_SHARE * form.climax, BUILD_SHARE * form.build)
+    given_back = max(given_back, DRUMLESS_SHARE * (1 - presence))
+    taken = (1 - settings.all_over) * (1 - given_back) * np.interp(stats.room, ROOM, (0, 1))
+    return float(1 - taken)
 
 
 def _easing(coats_owed: float) -> float:

@@ -1,9 +1,14 @@
 """The brush style's settings."""
 
+from typing import Any, Literal
+
 from pydantic import BaseModel
 
 from ....support.fields import Factor, Scale, Share, setting
 from ...frame_context import FrameContext
+from .hands import HANDS
+
+_HandName: Any = Literal[*HANDS]
 
 
 class BrushSettings(BaseModel):
@@ -21,6 +26,16 @@ class BrushSettings(BaseModel):
     softness: Share = setting(0.0, "Brush: feathers the edges of strokes.")
     relief: Factor = setting(1.0, "Brush: how thick the lit paint stands.")
     broken_colour: Factor = setting(1.0, "Brush: how far a stroke strays from the true colour.")
+    gestures: Factor = setting(1.0, "Brush: the size of the marks that drums and notes lay.")
+    kick: Factor = setting(1.0, "Brush: the size of the kick's mark.")
+    snare: Factor = setting(1.0, "Brush: the size of the snare's mark.")
+    hat: Factor = setting(1.0, "Brush: the size of the hats' marks.")
+    tune: Factor = setting(1.0, "Brush: the size of the brush that follows the tune.")
+    hand: _HandName = setting("bold", "Brush: the shapes of those marks.")
+    linger: Scale = setting(1.0, "Brush: how long they stay before the picture mends.")
+    all_over: Share = setting(0.26, "Brush: how much is repainted everywhere, while drums play.")
+    harmony: Factor = setting(1.0, "Brush: how far chords turn the light.")
+    form: Share = setting(1.0, "Brush: how far builds, drops and bars move the paint and the view.")
     care: bool = setting(True, "Brush: paint faces, lettering and masked parts finely.")
 
 

@@ -10,14 +10,13 @@ from ....picture.view import looked_up
 from ....support.arrays import Floats
 from ....support.state import Stateful
 from ...canvas import REFERENCE_SIDE
-from ...context import record
 from ...map_textures import Guide
-from .budget import CAREFUL, DETAIL, FINE, SIZES, StrokeBudget
+from .budget import CAREFUL, DETAIL, FINE, MENDING, SIZES, StrokeBudget
 from .careful import CarefulPlan
+from .mending import Due
 from .settings import BrushFrame
+from .strokes import START
 from .view_stats import ViewStats
-
-START = record(place=2, width=1, length=1, boldness=1, detail=1, careful=1)
 
 SEQUENCE_LENGTH = 54_000  # a product of powers of 2, 3 and 5, so that each lap is even
 LAP_SHIFT = np.array([0.7548776662, 0.5698402910, 0.6180339887])  # irrational: no lap repeats
@@ -31,6 +30,7 @@ FRESH_COATS = 4.0  # on what has just come into view
 FRESH_DEPTH = 0.025  # of the field, to which they reach in from its edge
 MOST_FRESH = 0.02  # of the field in one frame. After a jump, big brushes do the rest
 HUSH_SWELL = 1.1
+GATHERING = 0.75  # how far a full build turns big strokes towards the focus
 SIZE_SPREAD = (0.6, 1.4)
 
 
@@ -42,10 +42,17 @@ class Starts(Stateful):
         self.cursors = np.zeros(len(SIZES), np.int64)
 
     def for_size(
-        self, frame: BrushFrame, budget: StrokeBudget, stats: ViewStats, index: int
+        self,
+        frame: BrushFrame,
+        budget: StrokeBudget,
+        stats: ViewStats,
+        index: int,
+        due: Due,
     ) -> NDArray[np.void]:
         """This frame's new walkers for one of the brushes."""
-        is_idle = not (budget.coats[index] or (index == FINE and frame.moved_from))
+        # In a hush, the fine brush soon goes over everything anyway.
+        mending = (1 - budget.hush**2) * (index == MENDING and len(due.strokes) > 0)
+        is_idle = not (budget.coats[index] or mending or (index == FINE and frame.moved_from))
         if is_idle or (index == CAREFUL and not frame.maps.cared_for):
             return np.zeros(0, START)
         if index == CAREFUL:
@@ -67,6 +74,9 @@ class Starts(Stateful):
                 frame, crowding * FRESH_COATS * REFERENCE_SIDE**2 / (width * length)
             )
             shares, sequence = np.vstack([shares, fresh[:, :2]]), np.vstack([sequence, fresh])
+        if mending:
+            owed = due.points(crowding * mending / (width * length))
+            shares, sequence = np.vstack([shares, owed[:, :2]]), np.vstack([sequence, owed])
         places = shares * frame.field.extent
         points = frame.view.to_picture(shares)
         detail, nearness, care = _guides_at(frame, points)
@@ -77,12 +87,13 @@ class Starts(Stateful):
             odds = detail**3
         else:  # the others leave it the detail at the focus, and in a hush all the rest
             left_alone = np.maximum(nearness, budget.hush) * (not frame.change_left)
+            left_alone *= index != MENDING
             shyness = SHYNESS * detailed * left_alone
             odds = scale**-1.35 / crowding * (1 - shyness)
         if index == FINE:  # once it has the canvas to itself, it takes open places more broadly
             opened = 1 + HUSH_SWELL * budget.hush * np.clip(1 - 2 * detail, 0, 1)
             scale, odds = scale * opened, odds / opened**1.5
-        kept = (sequence[:, 2] < odds) & (care < MOST_CARE)
+        kept = (sequence[:, 2] < odds) & (care < MOST_CARE) & due.is_free(places)
         if frame.change_left:
             kept &= frame.reached(shares)
 
@@ -92,6 +103,9 @@ class Starts(Stateful):
         starts["length"] = length * scale[kept] * random.uniform(*SIZE_SPREAD, len(starts))
         starts["boldness"] = size.boldness
         starts["detail"] = detail[kept]
+        if gathering := frame.music.music.form.build * settings.form * min(3 * size.boldness, 1):
+            starts["aim"] = frame.field_focus * frame.field.extent - starts["place"]
+            starts["will"] = GATHERING * gathering
         return starts
 
     def _next(self, index: int, count: float) -> Floats:
