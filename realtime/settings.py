@@ -119,7 +119,7 @@ class Settings(_Routed, _OfStyles, _Common):  # type: ignore[misc]
                 now := getattr(self, name)
             ) != "auto":
                 value = min(max(now + offset, limits[0]), limits[1])
-                moved[name] = round(value) if name in whole_numbers() else value
+                moved[name] = round(value) if name in whole_numbers() else float(value)
         if offsets.keys() & TINTS:
             tints = (now + offsets.get(name, 0) for name, now in zip(TINTS, self.tint, strict=True))
             moved["tint"] = tuple(min(max(tint, 0), MOST_FACTOR) for tint in tints)

@@ -13,7 +13,7 @@ import pytest
 from numpy.lib.recfunctions import drop_fields
 from PIL import Image
 
-from inner_landscapes import Run, load_piece, replay
+from inner_landscapes import Run, Settings, load_piece, replay
 from inner_landscapes.analysis.mel import HOP, RATE
 from inner_landscapes.compose.mood.chooser import Chooser, direction_of
 from inner_landscapes.compose.mood.model import load_model
@@ -21,6 +21,7 @@ from inner_landscapes.control.controller import Controller
 from inner_landscapes.control.midi import Midi
 from inner_landscapes.engine import Engine
 from inner_landscapes.paint.styles.brush import brush, budget, starts
+from inner_landscapes.pieces.looks import read_look
 from inner_landscapes.pieces.setlist import Setlist
 from inner_landscapes.record.reader import Take
 from inner_landscapes.show.file import read_show
@@ -49,7 +50,7 @@ def test_a_preset_and_its_checkpoint(reference, demo, recipe):
     reference(f"stored-{recipe}", paint(piece, demo[24 * RATE : 31 * RATE], RUN)[69::70])
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 4])
 def test_a_take(reference, tmp_path, number):
     """It begins mid-stroke, and has a blackout, a freeze, a late frame and a change of style."""
     frames = replayed(STORED / f"format-{number}.take", tmp_path / "frames")
@@ -57,7 +58,7 @@ def test_a_take(reference, tmp_path, number):
     assert len(frames) == 15
 
 
-@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("number", [1, 2, 4])
 def test_the_engine_still_has_every_key_and_field_that_a_take_stored(gl, joy, number):
     """Or a replay would quietly start that part afresh."""
     stored = Take(STORED / f"format-{number}.take").state()
@@ -93,6 +94,15 @@ def test_a_take_with_other_sizes_keys_and_fields_keeps_what_is_common(tmp_path):
     del state["listener.held_seconds"]
     np.savez(take / "state.npz", **state)
     assert 0 < np.abs(replayed(take, tmp_path / "lacking") - usual.astype(int)).mean() < 3
+
+
+def test_a_look():
+    settings = Settings().changed(read_look(STORED / "look.toml").changes)
+    assert (settings.hand, settings.kick, settings.tint) == ("bold", 1.6, (1, 0.9, 0.8))
+    assert dict(settings.routes[2]) == {
+        **{"signal": "build", "setting": "length", "amount": 1.5},
+        **{"attack": 1, "release": 0.5, "beats": 4},
+    }
 
 
 def test_a_shows_file():

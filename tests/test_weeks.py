@@ -54,7 +54,7 @@ def test_day_30_paints_as_day_1_does(joy, demo):
             painter.restore(state)
             return np.array(list(painter.feed(sound[: 4 * 48_000])))
 
-    piece, run, states = joy.changed(zoom=1, all_over=1), Run((64, 64)), []
+    piece, run, states = joy.changed(zoom=1, all_over=1, gestures=0.1), Run((64, 64)), []
     sound = soxr.resample(demo[24 * RATE : 30 * RATE], RATE, 48_000)
     with Painter(piece, run, rate=48_000) as painter:
         for _ in range(6):

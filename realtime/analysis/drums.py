@@ -26,10 +26,15 @@ BEST_KEPT = 0.994  # from one tick to the next
 RIVALRY = 0.8  # how far a surer snare counts against a kick, and the other way round
 GAP_STEPS = 7  # the least between two hits of one drum
 RANGES_HZ = (30, 150), (400, 5000), (6000, 11_000)
+# Nor can there be a kick with no bass, or a snare or a hat with no noise above the notes.
+NEEDED_HZ, NEEDED_SHARES = ((30, 200), (3500, 11_000), (3500, 11_000)), (3e-3, 5e-5, 2e-5)
 FADE_DB = 1.5 * HOP / RATE  # in a tick, of the hardest hit that is remembered
 SOFTEST_DB = 18.0  # under that one
 
-_BINS = [slice(low * WINDOW // RATE, high * WINDOW // RATE) for low, high in RANGES_HZ]
+_BINS, _NEEDED = (
+    [slice(low * WINDOW // RATE, high * WINDOW // RATE) for low, high in ranges]
+    for ranges in (RANGES_HZ, NEEDED_HZ)
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class Drums(Stateful):
         thresholds = np.maximum(THRESHOLD * self.best, FAINTEST)
         self.best = np.maximum(BEST_KEPT * self.best, likely.max(axis=0))
         for drum in Drum:
+            if power[_NEEDED[drum]].sum() < NEEDED_SHARES[drum] * power.sum():
+                continue
             odds = likely[:, drum] * (np.arange(STEPS) >= self.waits[drum])
             if odds[step := int(odds.argmax())] > thresholds[drum]:
                 self.waits[drum], bins = step + GAP_STEPS, _BINS[drum]

@@ -20,6 +20,8 @@ DRONE_SHARE = 0.6  # of what has long been sounding, that does not count
 LEAST_CLARITY = (0.038, 0.026)  # to begin a note, and to hold it
 FULL_CLARITY = 0.11
 SOLO_CLARITY = (0.2, 0.32)
+BEHIND_DB = (14.0, 24.0)  # under the loudest sound, past which a note is only in the background
+LOUDEST_KEPT = 0.98  # from one tick to the next
 LOYALTY = 1.4  # to the note that is sounding
 STEP = 0.75  # semitones, that make another note
 REPEAT_RISE = 1.7  # over the faintest that a note has been, which strikes it again
@@ -58,6 +60,7 @@ class Tune(Stateful):
             "ticks",
             "middle",
             "spread",
+            "loudest",
         )
     }
 
@@ -67,8 +70,10 @@ class Tune(Stateful):
         self.pitch = self.wanted = 0.0  # the one that sounds, and the last tick's best. 0 is none
         self.faintest, self.ticks = 0.0, 0
         self.middle, self.spread = MIDDLE, 6.0
+        self.loudest = 0.0  # the power of the whole sound, lately
 
     def update(self, power: Floats, partials: Floats, balance: Balance) -> Note | None:
+        self.loudest = max(LOUDEST_KEPT * self.loudest, float(power.sum()))
         self.drone = np.minimum(self.drone + (partials - self.drone) / DRONE_TICKS, partials)
         heard = ((partials - DRONE_SHARE * self.drone) * _EAR) ** 0.7
         self.salience += 0.7 * (_combs() @ heard - self.salience)
@@ -95,7 +100,9 @@ class Tune(Stateful):
         if not self.pitch:
             return None
         hertz = _hertz(self.pitch) * HARMONICS[:3]
-        pan = pan_of(balance, hertz, np.interp(hertz, BIN_HZ, power))
+        pan = pan_of(balance, hertz, own := np.interp(hertz, BIN_HZ, power))
+        under_db = 10 * np.log10(self.loudest / (own.sum() + 1e-12) + 1)
+        clarity *= float(np.interp(under_db, BEHIND_DB, (1, 0.25)))
         clear, solo = (
             min(clarity / FULL_CLARITY, 1),
             float(np.interp(clarity, SOLO_CLARITY, (0, 1))),

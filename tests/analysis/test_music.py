@@ -139,3 +139,8 @@ def test_bars_keep_coming_though_every_beat_is_alike(hear):
     heard = hear(mixed(30, [(time, drum("kick")) for time in np.arange(0, 29.5, 0.5)]))
     assert len(heard.bars) > 9
     assert 0.9 < np.diff(heard.bars).min() <= np.diff(heard.bars).max() < 4.1
+
+
+def test_the_attack_of_a_note_is_no_drum(hear):
+    heard = hear(mixed(10, [(n / 2, voice(60 + 5 * (n % 4), 0.5)) for n in range(19)]))
+    assert (len(heard.notes), heard.kicks + heard.snares + heard.hats) == (19, [])

@@ -12,6 +12,7 @@ from PIL import Image
 from inner_landscapes import Painter, Run, Settings, load_piece, render, replay
 from inner_landscapes.actions import ACTIONS
 from inner_landscapes.analysis.mel import HOP, RATE
+from inner_landscapes.analysis.signals import SIGNALS
 from inner_landscapes.audio.source import Sound
 from inner_landscapes.control.controller import Controller
 from inner_landscapes.control.request import FrameRequest
@@ -20,7 +21,7 @@ from inner_landscapes.paint.finish import Finish, Light
 from inner_landscapes.paint.metering import CanvasMeter, meter_of
 from inner_landscapes.pieces.presets import bundled
 from inner_landscapes.pieces.setlist import Setlist
-from inner_landscapes.settings import at_share
+from inner_landscapes.settings import TINTS, at_share
 from tests.harness.commands import ROOT
 from tests.harness.flashes import flashes_a_second
 from tests.harness.recording import begun, keep_up
@@ -53,6 +54,8 @@ def any_request(random, controller):
         return name, None
     if name in ("tint", "focus"):
         return name, random.uniform(0, *[(4, 3), (1, 2)][name == "focus"]).tolist()
+    if name == "routes":
+        return name, f"{random.choice([*SIGNALS])} {random.choice(['dimmer', *TINTS])} -4 0 0 0.25"
     return name, at_share(name, random.random())
 
 

@@ -69,7 +69,9 @@ def test_a_masked_part_is_kept(loud):
 
 def test_black_stays_black_and_margins_are_painted_from_the_picture(loud):
     grounds = [titled(Image.new("RGB", (400, 400), ground))[0] for ground in ("black", "teal")]
-    (black, view), (teal, _) = (painted(drafted(ground), loud, TALL) for ground in grounds)
+    (black, view), (teal, _) = (
+        painted(drafted(ground, kick=int(ground is grounds[0])), loud, TALL) for ground in grounds
+    )
     assert view.height > 1.2
     assert black[192:].mean() < 1
     assert teal[-30:].mean(axis=(0, 1)) == pytest.approx([0, 128, 128], abs=25)

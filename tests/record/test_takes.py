@@ -38,7 +38,7 @@ def performance(tmp_path_factory, joy, demo):
     video, shown = tmp_path_factory.mktemp("Heß 100%") / f"a{COLON} b.mp4", {}
     joy = replace(joy.changed(flash_limit=False), preset="# joy")  # an excerpt has no past flashes
     request = FrameRequest(joy)
-    calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8)
+    calm = load_piece("calm").changed(change_seconds=0.5, framing="fit", dimmer=0.8, all_over=1)
     calm = replace(calm, preset="# calm")
     routed = joy.changed(energy=2, zoom=2, tempo=150, routes="beat dimmer -0.03; kick width 1")
     events = {

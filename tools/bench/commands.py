@@ -20,6 +20,7 @@ def launch() -> list[Target]:
         f"`{word}`": [run(word).seconds for _ in range(QUICK_REPEATS)]
         for word in ("--help", "pieces", "devices", "settings")
     }
+    seconds["`listen`, to 200 s"] = [run("listen", LONG_SONG).seconds for _ in range(REPEATS)]
     for source in ("mic", "demo"):
         runs = (run("play", "-i", source, "--duration", 0, watch="swaps") for _ in range(REPEATS))
         # The first swap shows a blank canvas.

@@ -11,8 +11,8 @@ from ...map_textures import PictureMaps
 
 COUNT = 14
 PROBES = 36  # a side
-STANDING_OUT = 0.6  # the distance in RGB past which a colour is no better for being further
-LEAST_DISTANCE = 0.36  # a plain picture's accents are lightened or darkened this far
+STANDING_OUT = 0.7  # the distance in RGB past which a colour is no better for being further
+LEAST_DISTANCE = 0.46  # a plain picture's accents are lightened or darkened this far
 DARKEST = 0.1
 DRAG = 0.35  # the share of the paint under a gesture that its second colour picks up
 
@@ -21,8 +21,8 @@ class Role(Enum):
     """How much each likes an accent to be light and to be vivid, and how much it varies."""
 
     KICK = -0.5, 0.45, 0.12
-    SNARE = 0.45, 0.25, 0.12
-    HAT = 0.6, 0.3, 0.12
+    SNARE = 0.3, 0.25, 0.08
+    HAT = 0.3, 0.3, 0.08
     TUNE = 0.3, 1.1, 0.02
     DROP = 0.8, 1.2, 0.3
 

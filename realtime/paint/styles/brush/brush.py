@@ -232,7 +232,7 @@ class Brush(Style[BrushSettings]):
             own["colour"], own["streak"] = gesture_paints(
                 under, accents, gesture.role, gesture.boldness, frame.random
             )
-            share = self.guard.allowed(own, under, frame)
+            share = self.guard.allowed(own, under, frame, gesture.linger)
             for paint in ("colour", "streak"):
                 own[paint] = under + share * (own[paint] - under)
             self.mending.add(own, gesture.linger * frame.settings.linger)

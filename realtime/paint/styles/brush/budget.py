@@ -78,7 +78,7 @@ MOST_PACE = 1.2  # which bounds what the loudest frame costs
 BURST = 0.55
 CLIMAX_SHARE = 0.7  # of the paint that gestures have taken, which a climax gives back
 BUILD_SHARE = 0.45
-DRUMLESS_SHARE = 0.65
+DRUMLESS_SHARE = 0.75
 ROOM = (0.15, 0.5)  # a view with less room for gestures is painted all over instead
 
 

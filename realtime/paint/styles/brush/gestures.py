@@ -29,14 +29,14 @@ PAN_REACH = 0.4  # of the field, for a sound that is all on one side
 SIDESTEPS = np.array([0, -0.12, 0.12, -0.24, 0.24, -0.36, 0.36, -0.5, 0.5])
 DRUMLESS_SECONDS = 2.5  # after which other attacks take the drums' part
 HUSHED = 0.7
-SURE_HIT = 0.55
+FAINT_HIT, SURE_HIT = 0.22, 0.55  # strengths
 ATTACK, ATTACK_GAP_SECONDS = 0.12, 0.2
 # Full gestures any closer than this would blur the beat.
 REST_SECONDS = 0.42
 LESSER = 0.5  # the size and the boldness of one that comes sooner
 PRESENCE_SECONDS = (0.4, 2.0)  # to rise, and to fall
 DROP_RAYS, LONGEST_RAY = 44, 1200.0
-TUNE_LINGER = 3.2  # so that several notes show at once, as a line
+TUNE_LINGER = 2.6  # so that several notes show at once, as a line
 USUAL_SCALE = 1.12
 
 
@@ -73,48 +73,46 @@ class Gestures(Stateful):
         return [gesture for gesture in self._all(frame, hush) if len(gesture.starts)]
 
     def _all(self, frame: BrushFrame, hush: float) -> Iterator[Gesture]:
-        music, settings, hand = frame.music.music, frame.settings, HANDS[frame.settings.hand]
+        music, settings = frame.music.music, frame.settings
         if music.form.is_drop and settings.form:
-            yield Gesture(
-                _placed(frame, _burst(frame), frame.field_focus, settings.form**0.5),
-                Role.DROP,
-                GESTURE,
-            )
+            starts = _placed(frame, _burst(frame), frame.field_focus, settings.form**0.5)
+            yield Gesture(starts, Role.DROP, GESTURE)
         if any(hit.drum != Drum.HAT and hit.strength > SURE_HIT for hit in music.hits):
             self.since_drum = 0.0
         hits = {hit.drum: (hit, 1.0) for hit in music.hits}
         if hush < HUSHED and (attack := self._attack(frame)):
-            hits.setdefault(attack.drum, (attack, 0.8))
-        for drum, (hit, boldness) in hits.items():
-            shape, amount, role = {
-                Drum.KICK: (hand.kick, settings.kick, Role.KICK),
-                Drum.SNARE: (hand.snare, settings.snare, Role.SNARE),
-                Drum.HAT: (hand.hat, settings.hat, Role.HAT),
-            }[drum]
-            step = STEPS[drum][self.turns[drum]]
-            self.turns[drum] = (self.turns[drum] + 1) % len(STEPS[drum])
-            across = 0.5 + PAN_REACH * hit.pan + step * max(1 - 2 * abs(hit.pan), 0)
-            place = np.array([across, HEIGHTS[drum]]) + frame.random.normal(0, (0.03, 0.015))
-            marks, scale = shape(frame.random), amount**0.5 * (0.35 + 0.65 * hit.strength)
-            if drum == Drum.SNARE and step > 0:  # from the other shoulder
-                marks["place"][:, 0] *= -1
-                marks["angle"], marks["arc"] = np.pi - marks["angle"], -marks["arc"]
-            scale *= _fullness(frame) if drum != Drum.HAT else 1
-            if drum != Drum.HAT and not self._takes_turn(frame, hit):
-                scale, boldness = LESSER * scale, LESSER * boldness
-            size = GESTURE if drum == Drum.KICK else QUICK_GESTURE
-            yield Gesture(
-                _placed(frame, marks, _with_room(frame, marks, place), scale), role, size, boldness
-            )
-        if line := self.tune.for_frame(frame, hand):
+            hits[attack.drum] = attack, 0.8
+        for hit, boldness in hits.values():
+            yield self._of_drum(frame, hit, boldness)
+        if line := self.tune.for_frame(frame, HANDS[settings.hand]):
             marks, place = line
             scale = (settings.tune * _fullness(frame)) ** 0.5
-            yield Gesture(
-                _placed(frame, marks, _with_room(frame, marks, place), scale),
-                Role.TUNE,
-                linger=TUNE_LINGER,
-                size=GESTURE,
-            )
+            starts = _placed(frame, marks, _with_room(frame, marks, place), scale)
+            boldness = 1 if music.note and music.note.is_new else LESSER
+            yield Gesture(starts, Role.TUNE, GESTURE, boldness, TUNE_LINGER)
+
+    def _of_drum(self, frame: BrushFrame, hit: Hit, boldness: float) -> Gesture:
+        drum, settings, hand = hit.drum, frame.settings, HANDS[frame.settings.hand]
+        shape, amount, role, size = {
+            Drum.KICK: (hand.kick, settings.kick, Role.KICK, GESTURE),
+            Drum.SNARE: (hand.snare, settings.snare, Role.SNARE, QUICK_GESTURE),
+            Drum.HAT: (hand.hat, settings.hat, Role.HAT, QUICK_GESTURE),
+        }[drum]
+        step = STEPS[drum][self.turns[drum]]
+        self.turns[drum] = (self.turns[drum] + 1) % len(STEPS[drum])
+        across = 0.5 + PAN_REACH * hit.pan + step * max(1 - 2 * abs(hit.pan), 0)
+        place = np.array([across, HEIGHTS[drum]]) + frame.random.normal(0, (0.03, 0.015))
+        marks, scale = shape(frame.random), amount**0.5 * (0.25 + 0.75 * hit.strength)
+        if drum == Drum.SNARE and step > 0:  # from the other shoulder
+            marks["place"][:, 0] *= -1
+            marks["angle"], marks["arc"] = np.pi - marks["angle"], -marks["arc"]
+        if drum == Drum.HAT:
+            scale = scale**0.5  # they are small already
+        else:
+            share = 1 if hit.strength > FAINT_HIT and self._takes_turn(frame, hit) else LESSER
+            scale, boldness = share * scale * _fullness(frame), share * boldness
+        starts = _placed(frame, marks, _with_room(frame, marks, place), scale)
+        return Gesture(starts, role, size, boldness)
 
     def _takes_turn(self, frame: BrushFrame, hit: Hit) -> bool:
         """Whether it has a full gesture. One on the beat need not wait as long."""
@@ -128,7 +126,7 @@ class Gestures(Stateful):
         """Without drums, a low chord is painted as a kick and a bright one as a snare."""
         heard, music = frame.music, frame.music.music
         is_on_beat = music.beat.due is not None and heard.loudness > 0.45
-        is_alone = music.note is not None and music.note.solo > 0.5  # the tune's own attack
+        is_alone = self.presence > 0.6  # the tune's own attack
         is_free = self.since_drum == DRUMLESS_SECONDS and self.since_attack > ATTACK_GAP_SECONDS
         if not (is_free and (heard.onset > ATTACK or is_on_beat)) or is_alone:
             return None
@@ -153,7 +151,7 @@ def _burst(frame: BrushFrame) -> Strokes:
 
 
 def _with_room(frame: BrushFrame, marks: Strokes, place: Floats) -> Floats:
-    """The nearest place at that height which is mostly off faces, lettering, the focus and black."""
+    """The nearest place at that height that is off faces, lettering, the focus and black."""
     across = np.clip(place[0] + SIDESTEPS, 0.06, 0.94)
     tried = np.stack([across, np.full(len(across), place[1])], axis=1)
     points = tried[:, None] + marks["place"] / frame.field.extent

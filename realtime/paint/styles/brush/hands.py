@@ -89,7 +89,7 @@ def _spikes(random: Random) -> Strokes:
     return rays(
         UP + lean,
         random.uniform(0, 40, 15),
-        52 * _varied(random, 15),
+        68 * _varied(random, 15),
         300 * _varied(random, 15, 0.4),
     )
 
@@ -134,7 +134,7 @@ def _slash(count: int, width: float, length: float, arc: float, slope: float) ->
 def _flecks(count: int, width: float, length: float, will: float, angle: float = 0) -> Shape:
     def shape(random: Random) -> Strokes:
         across, down = random.normal(0, (110, 42), (count, 2)).T
-        sizes, angles = _varied(random, count, 0.4), angle + random.normal(0, 0.5, count)
+        sizes, angles = 1.3 * _varied(random, count, 0.4), angle + random.normal(0, 0.5, count)
         return strokes(
             across, down, angles, width * sizes, length * sizes, random.normal(0, 0.8, count), will
         )
@@ -156,12 +156,12 @@ HANDS = {
         _petals, _slash(3, 54, 430, 1.7, 0.6), _flecks(16, 19, 44, 0.5, -0.8), (62, 220, 2.0)
     ),
     "flowing": Hand(
-        _ripples, _slash(3, 42, 660, 0.6, 0.35), _flecks(11, 14, 76, 0.1), (56, 310, 0.45)
+        _ripples, _slash(3, 42, 660, 0.6, 0.35), _flecks(13, 17, 76, 0.1), (68, 290, 0.45)
     ),
     "jagged": Hand(
-        _spikes, _slash(4, 36, 560, 0, 0.85), _flecks(17, 13, 58, 0.8, 1.0), (56, 250, 0)
+        _spikes, _slash(4, 36, 560, 0, 0.85), _flecks(17, 17, 62, 0.8, 1.0), (78, 270, 0)
     ),
-    "soft": Hand(_swirl, _slash(2, 92, 520, 1.0, 0.45), _flecks(11, 26, 56, 0.2), (84, 270, 1.0)),
+    "soft": Hand(_swirl, _slash(2, 92, 520, 1.0, 0.45), _flecks(13, 30, 60, 0.2), (104, 280, 1.0)),
     "heavy": Hand(
         _pour, _slash(3, 58, 480, 0.5, 1.0), _flecks(13, 16, 62, 0.9, DOWN), (70, 240, 0.9)
     ),

@@ -33,7 +33,7 @@ class BrushSettings(BaseModel):
     tune: Factor = setting(1.0, "Brush: the size of the brush that follows the tune.")
     hand: _HandName = setting("bold", "Brush: the shapes of those marks.")
     linger: Scale = setting(1.0, "Brush: how long they stay before the picture mends.")
-    all_over: Share = setting(0.26, "Brush: how much is repainted everywhere, while drums play.")
+    all_over: Share = setting(0.27, "Brush: how much is repainted everywhere, while drums play.")
     harmony: Factor = setting(1.0, "Brush: how far chords turn the light.")
     form: Share = setting(1.0, "Brush: how far builds, drops and bars move the paint and the view.")
     care: bool = setting(True, "Brush: paint faces, lettering and masked parts finely.")

@@ -15,7 +15,8 @@ TRAVEL = 0.36  # of the field to each side, for a tune that stays in the middle 
 TRAVEL_SPEED = 380.0  # units a second
 WIDE_PAN = 0.6  # a tune that moves this much between the speakers does not travel besides
 PAN_NOTES = 6
-HOLD_SECONDS = 0.2  # between the strokes of a held note
+HOLD_SECONDS = 0.27  # between the strokes of a held note
+HELD_WEIGHT = 0.5  # of those, against its first
 PHRASE_SECONDS = 0.9  # a longer rest lifts the brush
 LONGEST_LINK = 330.0
 LINK_WIDTH = 0.24  # of a note's
@@ -40,6 +41,7 @@ class TuneBrush(Stateful):
         self.travel += self.way * TRAVEL_SPEED * frame.seconds / extent[0]
         if abs(self.travel) > TRAVEL:
             self.way = -float(np.sign(self.travel))
+            self.travel = -self.way * TRAVEL
         if not (note.is_new or self.since > HOLD_SECONDS):
             return None
         if note.is_new:
@@ -50,7 +52,9 @@ class TuneBrush(Stateful):
         place = np.array([across, np.interp(note.height, (0, 1), HEIGHTS)])
 
         width, length, arc = hand.tune
-        weight = (0.3 + 0.7 * note.clarity) * max(0.8**self.strokes, 0.5)
+        weight = (0.25 + 0.85 * note.clarity + 0.4 * note.solo) * (
+            HELD_WEIGHT if self.strokes else 1
+        )
         back = (self.last - place) * extent * (self.since < PHRASE_SECONDS)
         slope = np.clip(-back[1] / length, -0.45, 0.45)
         angle, bow = np.arctan2(slope, self.way), arc * self.way * (-1) ** self.strokes

@@ -14,7 +14,7 @@ SQUARES, PROBES = 12, 4  # a side: the view is judged in squares, each by some p
 STRONG_CONTRAST = 0.2  # deviation of the squares' colours, from 0 to 1
 CLEAR_RATIO = 2.0  # of that to the deviation within squares
 BLACK = 0.04  # and darker
-FOCUS_UNITS = 190.0
+FOCUS_UNITS = 130.0
 GROUND = 0.2  # the share of a picture past which black is its ground, and not its shadows
 
 _PLACES = pixel_centres(SQUARES * PROBES, SQUARES * PROBES).reshape(-1, 2)
