@@ -64,7 +64,8 @@ def test_the_same_song_30_db_quieter_moves_as_much(joy, beat, beat_motion):
 
 @pytest.mark.parametrize("room", [hiss(20, -60), hum(20, -45)], ids=["hiss", "hum"])
 def test_room_noise_moves_under_a_tenth_as_much_as_music(joy, room, beat_motion):
-    assert motion(paint(joy, room)[120:]).mean() < beat_motion / 10
+    opened = 7 * 30  # frames, that a blank canvas takes to cover with no music
+    assert motion(paint(joy, room)[opened:]).mean() < beat_motion / 10
 
 
 def test_a_piece_started_in_silence_appears_slowly_and_comes_to_rest(joy):
