@@ -157,7 +157,7 @@ def _tune(band: NDArray[np.void], random: np.random.Generator) -> NDArray[np.voi
     notes = []
     for start, end in pairwise(starts):
         near = band["pitch"][np.abs(band["start"] - start) < 1]
-        pitch = np.clip(pitch + random.integers(-4, 5), 55, 82)
+        pitch = int(np.clip(pitch + random.integers(-4, 5), 55, 82))
         pitch += min(((near - pitch + 6) % 12 - 6).tolist(), key=abs)
         notes.append((start, end - 0.05, TUNE, program, pitch, random.integers(80, 120)))
     return np.array(notes, NOTE)
@@ -217,4 +217,4 @@ def _gain(random: np.random.Generator, least_db: float, most_db: float) -> float
 
 
 def _unit(sound: Floats) -> Floats:
-    return (sound / (sound.std() + 1e-6)).astype(np.float32)
+    return np.asarray((sound / (sound.std() + 1e-6)).astype(np.float32))

@@ -118,4 +118,4 @@ def _synthesised(drum: str, random: np.random.Generator) -> Floats:
 def _trimmed(shot: Floats) -> Floats:
     shot = shot / np.abs(shot).max()
     shot = shot[max(int((np.abs(shot) > 0.08).argmax()) - 10, 0) :][: int(SHOT_SECONDS * RATE)]
-    return (shot * np.minimum(np.arange(len(shot))[::-1] / 400, 1)).astype(np.float32)
+    return np.asarray((shot * np.minimum(np.arange(len(shot))[::-1] / 400, 1)).astype(np.float32))

@@ -82,7 +82,7 @@ class Batches:
 
 
 def losses(outputs: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-    events, first, phases, tempi = outputs.split(list(OUTPUTS), -1)
+    events, first, phases, tempi = torch.split(outputs, list(OUTPUTS), -1)
     wanted, firsts, phase = batch["events"], batch["firsts"], batch["phases"]
     by_step = wanted.transpose(1, 2).flatten(0, 1)  # [steps, clips, EVENTS]
     near = by_step.roll(1, 0).clamp(min=0) + by_step.roll(-1, 0).clamp(min=0)

@@ -91,7 +91,7 @@ def _best_path(activation: Floats) -> Floats:
     frames = [len(odds) + back]
     while frames[-1] >= lead:
         frames, period = [*frames, frames[-1] - PERIODS[period]], came_from[frames[-1], period]
-    return np.array(frames[-2::-1]) - lead
+    return np.asarray(np.array(frames[-2::-1]) - lead)
 
 
 def _by_bar(firsts: Floats) -> Floats:
