@@ -87,7 +87,7 @@ def losses(outputs: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     by_step = wanted.transpose(1, 2).flatten(0, 1)  # [steps, clips, EVENTS]
     near = by_step.roll(1, 0).clamp(min=0) + by_step.roll(-1, 0).clamp(min=0)
     target = (by_step + near * torch.tensor([0.6, 0.35, 0.35, 0.35])).clamp(0, 1)
-    logits = events.unflatten(-1, (STEPS, EVENTS)).transpose(1, 2).flatten(0, 1)
+    logits = torch.unflatten(events, -1, (STEPS, EVENTS)).transpose(1, 2).flatten(0, 1)
     weights = (by_step >= 0) * EVENT_WEIGHTS * (1 + (HIT_WEIGHT - 1) * target)
     bars = functional.binary_cross_entropy_with_logits(
         first[..., 0], firsts.clamp(min=0), firsts >= 0
